@@ -1,0 +1,164 @@
+package logscan
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"unicode/utf8"
+
+	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
+)
+
+// Clean copies a log in the form in which it is stored and drawn: line for
+// line, without timestamps, columns, escapes, control characters or secrets,
+// and with each line cut at 4,096 bytes. The copy scans as the original does.
+func Clean(dst io.Writer, src io.Reader) error {
+	lines, out := newLineReader(src), bufio.NewWriterSize(dst, readSize)
+	for lines.next() {
+		out.WriteString(plain.Redact(string(lines.text)))
+		if !lines.terminated {
+			break
+		}
+		// A bufio.Writer repeats its first error, so one check a line is enough.
+		if err := out.WriteByte('\n'); err != nil {
+			return fmt.Errorf("write log: %w", err)
+		}
+	}
+	if err := out.Flush(); err != nil {
+		return fmt.Errorf("write log: %w", err)
+	}
+	return lines.err
+}
+
+// visible returns what a terminal would leave of a line, without timestamps.
+// It works in place, and a second call changes nothing.
+func visible(line []byte) []byte {
+	line = trimStamps(bytes.TrimRight(line, "\r"))
+	if !isPlain(line) {
+		line = lastOverwrite(line)
+	}
+	return bytes.TrimRight(trimStamps(line), " \t")
+}
+
+// lastOverwrite keeps the last text that a carriage return left on the line,
+// which drops the earlier states of a progress bar.
+func lastOverwrite(line []byte) []byte {
+	for {
+		start := bytes.LastIndexByte(line, '\r')
+		text := stripControls(line[start+1:])
+		if start < 0 || len(bytes.TrimSpace(text)) > 0 {
+			return text
+		}
+		line = line[:start]
+	}
+}
+
+func stripControls(line []byte) []byte {
+	line = stripColours(line, "\x1b[")
+	for size := -1; size != len(line); {
+		if !isPrintable(line) {
+			line = []byte(plain.Text(string(line)))
+		}
+		size = len(line)
+		line = stripColours(line, "^[[")
+	}
+	return line
+}
+
+// stripColours removes the control sequences that start with opener. It is the
+// fast path for the only escapes that are common; plain.Text takes the rest.
+func stripColours(line []byte, opener string) []byte {
+	kept := line[:0]
+	for {
+		start := bytes.Index(line, []byte(opener))
+		if start < 0 {
+			return append(kept, line...)
+		}
+		end := start + len(opener)
+		for end < len(line) && line[end] >= '0' && line[end] <= '?' {
+			end++
+		}
+		if end < len(line) && isLetter(line[end]) {
+			kept, line = append(kept, line[:start]...), line[end+1:]
+		} else {
+			kept, line = append(kept, line[:end]...), line[end:]
+		}
+	}
+}
+
+func isPlain(line []byte) bool {
+	return isPrintable(line) && !bytes.Contains(line, []byte("^[["))
+}
+
+func isPrintable(line []byte) bool {
+	for _, c := range line {
+		if c-' ' > '~'-' ' && c != '\t' {
+			return false
+		}
+	}
+	return true
+}
+
+// trimStamps removes every leading timestamp: the runner's, and a program's own,
+// which is the first on the line once the runner's has gone.
+func trimStamps(line []byte) []byte {
+	for {
+		line = bytes.TrimPrefix(line, []byte("\ufeff"))
+		size := stampSize(line)
+		if size == 0 {
+			return line
+		}
+		line = line[size:]
+	}
+}
+
+// stampSize measures a leading "2026-01-02T03:04:05.1234567Z ", which Jenkins
+// puts in brackets. It is 0 when there is none.
+func stampSize(line []byte) int {
+	const shape = "0000-00-00T00:00:00"
+	at := 0
+	if len(line) > 0 && line[0] == '[' {
+		at++
+	}
+	if len(line) <= at+len(shape) {
+		return 0
+	}
+	for i := range len(shape) {
+		if c := line[at+i]; c != shape[i] && (shape[i] != '0' || !isDigit(c)) {
+			return 0
+		}
+	}
+	end := at + len(shape)
+	for end < len(line) && (isDigit(line[end]) || line[end] == '.') {
+		end++
+	}
+	closer := "Z]"[:1+at]
+	if !bytes.HasPrefix(line[end:], []byte(closer)) {
+		return 0
+	}
+	if end += len(closer); end == len(line) {
+		return end
+	}
+	if line[end] != ' ' {
+		return 0
+	}
+	return end + 1
+}
+
+// cut shortens a line to the limit. It redacts first, because half a token no
+// longer looks like one.
+func cut(line []byte) []byte {
+	line = []byte(plain.Redact(string(line)))
+	if len(line) <= maxLineBytes {
+		return line
+	}
+	end := maxLineBytes - len("…")
+	for !utf8.RuneStart(line[end]) {
+		end--
+	}
+	return append(line[:end], "…"...)
+}
+
+func isDigit(c byte) bool  { return c-'0' <= 9 }
+func isLetter(c byte) bool { return (c|0x20)-'a' <= 'z'-'a' }

@@ -1,0 +1,156 @@
+package logscan
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	maxLineBytes = 4096
+	readSize     = 64 << 10 // also the most that is read of one line before cleaning
+)
+
+// lineReader yields a log's lines, cleaned but for single-line secrets, which
+// are cheaper to redact in the few lines that a scan keeps.
+type lineReader struct {
+	text       []byte // valid until the next call of next
+	number     int
+	terminated bool // the line ended in "\n"
+	longLines  int
+	err        error
+
+	in      *bufio.Reader
+	head    []byte // the start of a line that outgrew the buffer
+	columns bool   // lines start with the job and step of `gh run view --log`
+	inKey   bool   // inside a PEM private key
+	done    bool
+}
+
+func newLineReader(r io.Reader) *lineReader {
+	text := transform.NewReader(bufio.NewReaderSize(r, readSize), unicode.BOMOverride(transform.Nop))
+	in := bufio.NewReaderSize(text, readSize)
+	// The transforming reader repeats its error, so next meets it again.
+	opening, _ := in.Peek(readSize)
+	return &lineReader{in: in, columns: hasColumns(opening)}
+}
+
+func (r *lineReader) next() bool {
+	raw, ok := r.read()
+	if !ok {
+		return false
+	}
+	r.number++
+	if r.columns {
+		raw, _ = cutColumns(raw)
+	}
+	r.text = r.hideKey(visible(raw))
+	if len(r.text) > maxLineBytes {
+		r.text = cut(r.text)
+		r.longLines++
+	}
+	return true
+}
+
+func (r *lineReader) read() ([]byte, bool) {
+	if r.done {
+		return nil, false
+	}
+	raw, err := r.in.ReadSlice('\n')
+	if errors.Is(err, bufio.ErrBufferFull) {
+		r.head = append(r.head[:0], raw...)
+		raw = r.head
+		for errors.Is(err, bufio.ErrBufferFull) {
+			_, err = r.in.ReadSlice('\n')
+		}
+	}
+	r.terminated, r.done = err == nil, err != nil
+	if err != nil && !errors.Is(err, io.EOF) {
+		r.err = fmt.Errorf("read log: %w", err)
+	}
+	return bytes.TrimSuffix(raw, []byte("\n")), len(raw) > 0
+}
+
+// hideKey replaces the body of a private key that spans lines.
+func (r *lineReader) hideKey(line []byte) []byte {
+	if bytes.HasSuffix(line, []byte("PRIVATE KEY-----")) || bytes.HasSuffix(line, []byte("PRIVATE KEY BLOCK-----")) {
+		r.inKey = bytes.LastIndex(line, []byte("-----BEGIN")) > bytes.LastIndex(line, []byte("-----END"))
+		return line
+	}
+	if !r.inKey || len(line) == 0 || keyHeader(line) {
+		return line
+	}
+	// A tool may put its own prefix before each line of the key.
+	start := bytes.LastIndexAny(line, " \t") + 1
+	body := line[start:]
+	if string(body) == "[redacted]" {
+		return line
+	}
+	padded := bytes.HasSuffix(body, []byte("="))
+	if r.inKey = isBase64(body) && (len(body) >= 16 || padded || len(bytes.TrimSpace(line[:start])) == 0); !r.inKey {
+		return line
+	}
+	return append(line[:start:start], "[redacted]"...)
+}
+
+func keyHeader(line []byte) bool {
+	for _, name := range []string{"Proc-Type:", "DEK-Info:", "Version:", "Comment:"} {
+		if bytes.Contains(line, []byte(name)) {
+			return true
+		}
+	}
+	return false
+}
+
+func isBase64(text []byte) bool {
+	for _, c := range text {
+		if !isLetter(c) && !isDigit(c) && c != '+' && c != '/' && c != '=' {
+			return false
+		}
+	}
+	return true
+}
+
+// hasColumns reports whether a log's opening has the job and step columns: a
+// timestamp after them on an early line, or one job name on all early lines.
+func hasColumns(opening []byte) bool {
+	const sample = 20
+	var job []byte
+	seen, alike := 0, 0
+	for line := range bytes.Lines(opening) {
+		if len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		if rest, ok := cutColumns(line); ok {
+			if rest = bytes.TrimRight(rest, "\r\n"); len(trimStamps(rest)) < len(rest) {
+				return true
+			}
+			name := line[:bytes.IndexByte(line, '\t')]
+			if job == nil {
+				job = name
+			}
+			// Go's package summaries have three columns too.
+			if bytes.Equal(name, job) && string(name) != "FAIL" && !bytes.HasSuffix(name, []byte(" ")) {
+				alike++
+			}
+		}
+		if seen++; seen == sample {
+			break
+		}
+	}
+	return seen > 0 && alike == seen
+}
+
+func cutColumns(line []byte) (rest []byte, ok bool) {
+	job, rest, _ := bytes.Cut(line, []byte("\t"))
+	step, rest, ok := bytes.Cut(rest, []byte("\t"))
+	if !ok || len(job) == 0 || job[0] == ' ' || len(step) == 0 || stampSize(job) > 0 {
+		return line, false
+	}
+	return rest, true
+}
