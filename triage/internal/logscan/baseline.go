@@ -1,6 +1,10 @@
 package logscan
 
-import "io"
+import (
+	"io"
+
+	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
+)
 
 // Baseline holds the lines of a passing log, in a fixed 2 MB.
 type Baseline struct {
@@ -14,7 +18,7 @@ func NewBaseline(r io.Reader) (*Baseline, error) {
 	b := &Baseline{bits: make([]uint64, baselineBits/64)}
 	lines := newLineReader(r)
 	for lines.next() {
-		for _, bit := range baselineSlots(lines.text) {
+		for _, bit := range baselineSlots(string(lines.text)) {
 			b.bits[bit/64] |= 1 << (bit % 64)
 		}
 	}
@@ -25,7 +29,7 @@ func NewBaseline(r io.Reader) (*Baseline, error) {
 }
 
 // has reports whether the passing log had the line, numbers and spacing aside.
-func (b *Baseline) has(line []byte) bool {
+func (b *Baseline) has(line string) bool {
 	if b == nil {
 		return false
 	}
@@ -39,9 +43,10 @@ func (b *Baseline) has(line []byte) bool {
 
 // baselineSlots hashes a line with FNV-1a. Numbers count only as zero or not,
 // so that durations match and "0 failed" does not excuse "2 failed".
-func baselineSlots(line []byte) [3]uint64 {
+func baselineSlots(line string) [3]uint64 {
 	const offset, prime = 14695981039346656037, 1099511628211
 	hash := uint64(offset)
+	line = plain.Redact(line)
 	for i := 0; i < len(line); i++ {
 		c := line[i]
 		if isDigit(c) {

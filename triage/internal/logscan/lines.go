@@ -29,6 +29,7 @@ type lineReader struct {
 	head    []byte // the start of a line that outgrew the buffer
 	columns bool   // lines start with the job and step of `gh run view --log`
 	inKey   bool   // inside a PEM private key
+	begun   bool   // a line with text has been read
 	done    bool
 }
 
@@ -46,10 +47,7 @@ func (r *lineReader) next() bool {
 		return false
 	}
 	r.number++
-	if r.columns {
-		raw, _ = cutColumns(raw)
-	}
-	r.text = r.hideKey(visible(raw))
+	r.text = r.hideKey(r.withoutColumns(raw))
 	if len(r.text) > maxLineBytes {
 		r.text = cut(r.text)
 		r.longLines++
@@ -114,43 +112,4 @@ func isBase64(text []byte) bool {
 		}
 	}
 	return true
-}
-
-// hasColumns reports whether a log's opening has the job and step columns: a
-// timestamp after them on an early line, or one job name on all early lines.
-func hasColumns(opening []byte) bool {
-	const sample = 20
-	var job []byte
-	seen, alike := 0, 0
-	for line := range bytes.Lines(opening) {
-		if len(bytes.TrimSpace(line)) == 0 {
-			continue
-		}
-		if rest, ok := cutColumns(line); ok {
-			if rest = bytes.TrimRight(rest, "\r\n"); len(trimStamps(rest)) < len(rest) {
-				return true
-			}
-			name := line[:bytes.IndexByte(line, '\t')]
-			if job == nil {
-				job = name
-			}
-			// Go's package summaries have three columns too.
-			if bytes.Equal(name, job) && string(name) != "FAIL" && !bytes.HasSuffix(name, []byte(" ")) {
-				alike++
-			}
-		}
-		if seen++; seen == sample {
-			break
-		}
-	}
-	return seen > 0 && alike == seen
-}
-
-func cutColumns(line []byte) (rest []byte, ok bool) {
-	job, rest, _ := bytes.Cut(line, []byte("\t"))
-	step, rest, ok := bytes.Cut(rest, []byte("\t"))
-	if !ok || len(job) == 0 || job[0] == ' ' || len(step) == 0 || stampSize(job) > 0 {
-		return line, false
-	}
-	return rest, true
 }

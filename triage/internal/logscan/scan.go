@@ -2,59 +2,123 @@ package logscan
 
 import (
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
 )
 
-var firstRules = []struct {
-	pattern *regexp.Regexp
-	nature  Nature
-	test    bool
-}{
-	{regexp.MustCompile(`^--- FAIL: (\S+)`), Code, true},
-	{regexp.MustCompile(`^\| (\S+) \| \d+/\d+ \S+ \| t\d+: (\S+)`), Code, true},
-	{regexp.MustCompile(`✗ Message.*(modifies protected files)`), Policy, false},
-	{regexp.MustCompile(`(Could not resolve host|lost communication)`), Transient, false},
-	{regexp.MustCompile(`(?i)\b(?:error|fatal): (.*)`), Code, false},
+// Scan reads a log once, in memory that does not grow with it. After a read
+// error, the result is that of the part that was read.
+func Scan(r io.Reader, opts Options) (Result, error) {
+	w := &window{reader: newLineReader(r), judge: classifier{book: book()}}
+	s := scanner{opts: opts, current: newStep(opts, "")}
+	for number := 1; w.load(number); {
+		number += s.take(view{w, number})
+	}
+	result := s.culprit().result()
+	result.LongLines = w.reader.longLines
+	return result, w.reader.err
 }
 
-// Scan reads a log once.
-func Scan(r io.Reader, _ Options) (Result, error) {
-	var result Result
-	lines := newLineReader(r)
-	for lines.next() {
-		line := Line{lines.number, plain.Redact(string(lines.text))}
-		if step, ok := strings.CutPrefix(line.Text, "##[group]Run "); ok {
-			result.Step = step
-		}
-		for _, rule := range firstRules {
-			if m := rule.pattern.FindStringSubmatch(line.Text); m != nil && len(result.Lines) < 20 {
-				cause := Cause{Key: strings.Join(m[1:], ": "), Headline: line.Text, Line: line.Number, Nature: rule.nature}
-				if rule.test {
-					cause.Test, cause.Headline = m[1], cause.Key
-				}
-				result.Causes, result.Lines = append(result.Causes, cause), append(result.Lines, line)
-				break
-			}
-		}
-		if len(result.Causes) == 0 && strings.HasPrefix(line.Text, "##[error]") {
-			result.Causes, result.Lines = []Cause{{Headline: line.Text[9:], Line: line.Number, Weak: true}}, []Line{line}
-		}
-	}
-	if len(result.Lines) > 0 {
-		result.Headline = result.Lines[0]
-	}
-	return result, lines.err
+// scanner divides a log into steps and remembers the one that failed the job.
+type scanner struct {
+	opts    Options
+	current *step
+	failed  *step
+
+	steps        int
+	carriedOn    bool // a script passed after the failed step
+	betweenTasks bool // Travis has ended a command, so "$ " starts the next
+	passed       bool // the service says that the job passed
 }
 
-// Annotations reads a job's annotation messages.
-func Annotations(messages []string, opts Options) Result {
-	text := strings.Join(messages, "\n##[error]")
-	if strings.Contains(text, "Canceling since") {
-		return Result{Superseded: true}
+// take handles one line, and returns how many lines that dealt with.
+func (s *scanner) take(v view) int {
+	l := v.at(0)
+	if l.role != boundary {
+		if s.betweenTasks && strings.HasPrefix(l.text, "$ ") {
+			s.begin(l.text[2:])
+		}
+		s.current.take(v)
+		return 1
 	}
-	result, _ := Scan(strings.NewReader("##[error]"+text), opts)
-	return result
+	switch l.rule.name {
+	case ruleStep:
+		return s.takeHeader(v)
+	case ruleCleanup:
+		s.begin(l.body)
+		s.current.cleanup = true
+	case ruleTravisEnd:
+		s.betweenTasks = true
+	case ruleTravisOK:
+		s.begin("")
+		s.betweenTasks = true
+	case ruleJobPassed:
+		s.passed = true
+	default:
+		s.current.end(*l)
+	}
+	return 1
+}
+
+// takeHeader starts a step and passes over its echoed script and inputs. A
+// script's own group may be called "Run tests" too, but has neither.
+func (s *scanner) takeHeader(v view) int {
+	name := strings.TrimPrefix(v.at(0).body, "##[group]Run ")
+	header := []string{name}
+	isStep, isScript := v.at(1).text == name, false
+	for offset := 1; v.at(offset).number > 0 && !strings.HasPrefix(v.at(offset).text, "##["); offset++ {
+		text := v.at(offset).text
+		header = append(header, text)
+		isScript = isScript || strings.HasPrefix(text, "shell: ")
+		isStep = isStep || isScript || text == "with:" || text == "env:"
+	}
+	isAction := !strings.Contains(name, " ") && strings.Contains(name, "/")
+	if !isStep && !isAction {
+		return 1
+	}
+	s.begin(name)
+	s.current.script, s.current.aggregate = isScript, aggregates(header, s.steps == 0)
+	s.steps++
+	if v.at(len(header)).text != "##[endgroup]" && v.at(len(header)).number == 0 && len(header) < reach {
+		return 1 // a header that never closes is not one to hide output behind
+	}
+	return len(header)
+}
+
+// begin closes the current step and opens the next.
+func (s *scanner) begin(name string) {
+	done := s.current
+	s.current, s.betweenTasks = newStep(s.opts, plain.Redact(name)), false
+	switch {
+	case !done.hasFailed():
+		s.carriedOn = s.carriedOn || s.failed != nil && done.script
+	case s.failed == nil || s.outranks(done):
+		s.failed, s.carriedOn = done, false
+	}
+}
+
+// outranks decides between two failed steps. The first is the cause, and later
+// ones ran because of "if: always()", unless the job visibly went on as usual
+// (continue-on-error) or the later one has failing tests where the first has none.
+func (s *scanner) outranks(later *step) bool {
+	if later.cleanup || later.aggregate {
+		return false
+	}
+	was, is := s.failed.strength(), later.strength()
+	return is >= weightCompiler && was < weightCompiler && later.script || s.carriedOn && is >= min(was, weightTool) && is > 0
+}
+
+// culprit returns the step to explain: the failed one, or else the last, since
+// a log may be cut short or be a tool's bare output.
+func (s *scanner) culprit() *step {
+	last := s.current
+	s.begin("")
+	switch {
+	case s.failed != nil:
+		return s.failed
+	case s.passed || last.cleanup || !last.looksFailed():
+		return s.current
+	}
+	return last
 }

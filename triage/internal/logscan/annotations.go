@@ -1,0 +1,31 @@
+package logscan
+
+import (
+	"slices"
+	"strings"
+)
+
+var superseded = lazy(`(?i)^Cancell?ing since a higher priority|^The (?:job|run|strategy configuration) was cancell?ed (?:because|by)\b`)
+
+// Annotations reads a job's annotation messages, which name causes that its log
+// lacks. Its line numbers refer to no log.
+func Annotations(messages []string, opts Options) Result {
+	var endings, others []string
+	for _, message := range messages {
+		message = strings.TrimSpace(message)
+		first, _, _ := strings.Cut(message, "\n")
+		switch judge := (classifier{book: book()}); {
+		case superseded().MatchString(message):
+			return Result{Superseded: true}
+		case judge.classify(1, first).role == boundary:
+			endings = append(endings, "##[error]"+message)
+		case message != "":
+			others = append(others, "##[error]"+message)
+		}
+	}
+	// GitHub lists annotations in no useful order, and nothing is read past an ending.
+	log := strings.Join(slices.Concat(others, endings), "\n")
+	// Reading from a string cannot fail.
+	result, _ := Scan(strings.NewReader(log), opts)
+	return result
+}

@@ -1,0 +1,280 @@
+package logscan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
+)
+
+const (
+	maxCauses     = 25
+	headlineRunes = 200
+	// So many tests with one error are a mass failure. Assertions read alike by
+	// chance, so it takes more of them.
+	massOfErrors     = 5
+	massOfAssertions = 10
+)
+
+// explained is a cause with the findings that show it.
+type explained struct {
+	Cause
+	findings []*finding
+}
+
+func (s *step) result() Result {
+	tests := s.tests()
+	causes := s.withTeamRules(s.causes(tests))
+	if len(causes) == 0 {
+		return Result{}
+	}
+	result := Result{Step: s.name, Headline: shown(causes[0].findings[0].head), Lines: s.excerpt(causes)}
+	for _, f := range tests {
+		if name := f.fullName(); name != "" && !slices.Contains(result.Tests, name) {
+			result.Tests = append(result.Tests, name)
+		}
+	}
+	for _, c := range causes {
+		repeated := slices.ContainsFunc(result.Causes, func(known Cause) bool { return known.Key == c.Key })
+		if !repeated && len(result.Causes) < maxCauses {
+			result.Causes = append(result.Causes, c.Cause)
+		}
+	}
+	first := causes[0]
+	result.Aggregate = len(tests) == 0 && first.Nature == Code && first.TeamRule == 0 && first.findings[0].weight < weightTool &&
+		(s.aggregate || aggregateVerdict().MatchString(first.Headline))
+	return result
+}
+
+func (s *step) causes(tests []*finding) []explained {
+	causes := testCauses(tests)
+	if s.ending.number > 0 && s.ending.rule.nature != Code {
+		return append(causes, endingCause(s.ending))
+	}
+	root, _ := s.root()
+	cancelled := s.ending.number > 0 && s.ending.rule.name == ruleCancelled
+	switch {
+	case len(causes) > 0 && s.brokenBuild && s.diagnostics.lead != nil:
+		return append([]explained{errorCause(&s.diagnostics)}, causes...)
+	case len(causes) > 0:
+		return causes
+	case root != nil && (!cancelled || root == &s.diagnostics):
+		return []explained{errorCause(root)}
+	case cancelled:
+		return []explained{endingCause(s.ending)}
+	}
+	return s.lastWords()
+}
+
+func lineFinding(l line) *finding {
+	return &finding{head: l, lines: []line{l}, first: l.number, last: l.number, rule: l.rule}
+}
+
+func endingCause(l line) explained {
+	c := Cause{Headline: headline(l.body), Line: l.number, Nature: l.rule.nature, Rule: l.rule.name, Weak: l.rule.nature == Code}
+	if c.Nature == Transient || c.Nature == Denied {
+		c.Key = l.rule.name
+	}
+	return explained{c, []*finding{lineFinding(l)}}
+}
+
+// lastWords explains a failure that no line owns up to by what was printed last.
+func (s *step) lastWords() []explained {
+	var f *finding
+	switch {
+	case len(s.tail) > 0:
+		f = lineFinding(s.tail[len(s.tail)-1])
+		f.lines, f.first = append(f.lines, s.tail...), s.tail[0].number
+	case s.wrapper.number > 0:
+		f = lineFinding(s.wrapper)
+	case len(s.tallies) > 0:
+		f = lineFinding(s.tallies[0])
+	case s.ending.number > 0:
+		f = lineFinding(s.ending)
+	case s.annotated.number > 0:
+		f = lineFinding(s.annotated)
+	default:
+		return nil
+	}
+	// The last output may be anything, so the cause is named by how the step ended.
+	name := cmp.Or(s.wrapper, s.ending, f.head)
+	c := Cause{Headline: headline(name.body), Line: f.head.number, Rule: "last-output", Weak: true}
+	if strings.Contains(s.ending.body, "exit code 137") {
+		c.Nature = Exhausted
+	}
+	return []explained{{c, []*finding{f}}}
+}
+
+func errorCause(b *burst) explained {
+	f := b.lead
+	message := cmp.Or(f.message, f.head.body)
+	if strings.HasSuffix(message, ":") && f.detail == "" && len(f.lines) > 1 && f.lines[1].role != frame {
+		message += " " + plain.Redact(f.lines[1].body)
+	}
+	c := Cause{Headline: headline(message), Line: f.head.number, Nature: f.nature, Rule: f.source(), Weak: f.weight < weightException}
+	file := relativePath(plain.Redact(f.file))
+	if file != "" && !strings.Contains(message, file) {
+		c.Headline = headline(file + ": " + message)
+	}
+	if identity := strings.TrimSpace(file + " " + message + " " + plain.Redact(f.detail) + " " + f.origin()); isSpecific(identity) {
+		c.Key = normalise(identity)
+	}
+	if c.Nature == Code && f.head.role != diagnostic {
+		c.Nature = natureOf(false, f.reasons(true)...)
+	}
+	findings := append([]*finding{f}, slices.DeleteFunc(slices.Clone(b.findings), func(other *finding) bool {
+		return other == f || other.weight < min(f.weight, weightError)
+	})...)
+	if c.Paths = pathsOf(f); f.head.role == diagnostic {
+		c.Paths = pathsOf(findings...)
+	}
+	return explained{c, findings}
+}
+
+// reasons returns the texts that say why f failed: its message and the errors
+// behind it, and with all set, whatever else it has but stack frames and source.
+func (f *finding) reasons(all bool) []string {
+	texts := []string{f.message}
+	for _, l := range f.lines {
+		isSource := l.role == frame || isQuotedSource(l.body) || f.source() == "traceback" || f.source() == "diff"
+		if isChained(l.body) || all && !isSource && l.role != noise {
+			texts = append(texts, plain.Redact(l.body))
+		}
+	}
+	return texts
+}
+
+// testCauses makes a cause of each test, or of each mass failure.
+func testCauses(tests []*finding) []explained {
+	sharing := map[string][]*finding{}
+	shared := make([]string, len(tests))
+	for i, f := range tests {
+		if f.message = strings.TrimSpace(f.message); f.message != "" && f.detail == "" {
+			shared[i] = sharedError(f)
+			sharing[shared[i]] = append(sharing[shared[i]], f)
+		}
+	}
+	var causes []explained
+	for i, f := range tests {
+		group := sharing[shared[i]]
+		switch {
+		case len(group) < massOfErrors || len(group) < massOfAssertions && isVague(f.message):
+			causes = append(causes, explained{testCause(f), []*finding{f}})
+		case group[0] == f:
+			causes = append(causes, explained{massCause(shared[i], group), group})
+		}
+	}
+	return causes
+}
+
+// sharedError is what the tests of a mass failure have in common.
+func sharedError(f *finding) string {
+	if assertion().MatchString(f.message) {
+		return f.message
+	}
+	return normalise(f.message)
+}
+
+// isVague reports whether unrelated tests could well fail with this message.
+func isVague(message string) bool {
+	return assertion().MatchString(message) || timedOut().MatchString(message) || !isSpecific(message) || !strings.Contains(message, " ")
+}
+
+func testCause(f *finding) Cause {
+	c := Cause{Line: f.head.number, Test: f.test, Suite: f.suite, Paths: pathsOf(f), Nature: f.nature, Rule: f.source(),
+		Trials: f.trials, FailedTrials: f.failed}
+	if f.test == "" && f.suite == "" {
+		c.Key, c.Headline = "output "+f.detail, headline(f.message)
+		return c
+	}
+	if c.Suite == "" {
+		c.Suite = testFile(c.Paths)
+	}
+	if c.Nature == Code && f.trials == 0 && !assertion().MatchString(f.message) {
+		c.Nature = natureOf(true, f.reasons(false)...)
+	}
+	c.Headline = headline(strings.TrimSuffix(cmp.Or(f.test, f.suite)+": "+f.message, ": "))
+	c.Key = strings.Join([]string{"test", stableName(c.Suite), stableName(f.test), cmp.Or(f.detail, string(c.Nature), errorKind(f.message))}, " | ")
+	return c
+}
+
+func massCause(shared string, group []*finding) Cause {
+	c := testCause(group[0])
+	c.Key, c.Test, c.Paths = "mass "+normalise(shared), "", pathsOf(group...)
+	c.Headline = headline(fmt.Sprintf("%d tests: %s", len(group), group[0].message))
+	if isVague(group[0].message) {
+		least := slices.MinFunc(group, func(a, b *finding) int { return cmp.Compare(a.fullName(), b.fullName()) })
+		c.Key += " | " + stableName(least.fullName())
+	}
+	if slices.ContainsFunc(group, func(f *finding) bool { return f.suite != group[0].suite }) {
+		c.Suite = ""
+	}
+	return c
+}
+
+// fullName spells a test as its runner would be asked for it, where that is known.
+func (f *finding) fullName() string {
+	switch source := f.source(); {
+	case f.test == "" || f.suite == "" || f.test == "Test suite failed to run":
+		return cmp.Or(f.suite, f.test)
+	case strings.HasPrefix(source, "pytest"):
+		name, parameters, found := strings.Cut(f.test, "[")
+		if name = f.suite + "::"; !strings.HasSuffix(f.suite, ".py") {
+			return name + f.test
+		}
+		name += strings.ReplaceAll(strings.TrimSuffix(strings.TrimSuffix(f.test, parameters), "["), ".", "::")
+		if found {
+			name += "[" + parameters
+		}
+		return name
+	case slices.Contains([]string{"unittest", "surefire", ruleSurefireList, "gradle-test", "ant-junit", "sbt-junit"}, source):
+		return f.suite + "." + f.test
+	}
+	return f.test
+}
+
+// withTeamRules lets a team's rule name the causes whose lines it matched. A
+// match elsewhere in the step is a cause of its own, in place of any but tests.
+func (s *step) withTeamRules(causes []explained) []explained {
+	var own []explained
+	used := map[int]bool{}
+	for _, match := range s.teamLines {
+		for i := range causes {
+			if c := &causes[i]; c.TeamRule == 0 && c.spans(match.line.number) && (c.Key != "" || c.Line == match.line.number) {
+				s.applyTeamRule(&c.Cause, match)
+				used[match.rule] = true
+			}
+		}
+	}
+	for _, match := range s.teamLines {
+		if !used[match.rule] {
+			c := Cause{Headline: headline(match.line.body), Line: match.line.number}
+			s.applyTeamRule(&c, match)
+			own, used[match.rule] = append(own, explained{c, []*finding{lineFinding(match.line)}}), true
+		}
+	}
+	if len(own) > 0 {
+		causes = slices.DeleteFunc(causes, func(c explained) bool { return c.TeamRule == 0 && c.findings[0].test == "" })
+	}
+	return append(own, causes...)
+}
+
+func (c *explained) spans(number int) bool {
+	return slices.ContainsFunc(c.findings, func(f *finding) bool { return f.first <= number && number <= f.last || f.head.number == number })
+}
+
+func (s *step) applyTeamRule(c *Cause, match teamLine) {
+	r := s.opts.Rules[match.rule]
+	c.TeamRule, c.Rule, c.Weak = match.rule+1, r.Name, false
+	if r.Group {
+		c.Key = "team " + r.Name
+	} else if c.Key == "" {
+		c.Key, c.Headline = normalise(plain.Redact(match.line.body)), headline(match.line.body)
+	}
+}
+
+func headline(text string) string {
+	return plain.Shorten(plain.Line(plain.Redact(text)), headlineRunes)
+}

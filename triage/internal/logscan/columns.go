@@ -1,0 +1,58 @@
+package logscan
+
+import "bytes"
+
+// withoutColumns cleans a line and drops the job and step that
+// `gh run view --log` puts before it.
+func (r *lineReader) withoutColumns(raw []byte) []byte {
+	if rest, ok := cutColumns(raw); ok && (r.columns || isStamped(rest)) {
+		raw, r.columns = rest, true
+	}
+	text := visible(raw)
+	// What still looks like columns is the log's own text. Spaces keep a later
+	// reading of the cleaned log from taking it off.
+	if rest, ok := cutColumns(text); ok && (!r.begun || isStamped(rest)) {
+		text = visible(bytes.ReplaceAll(text, []byte("\t"), []byte(" ")))
+	}
+	r.begun = r.begun || len(text) > 0
+	return text
+}
+
+// hasColumns reports whether every early line starts with one job name and a
+// step. It decides for logs that have lost their timestamps.
+func hasColumns(opening []byte) bool {
+	const sample = 20
+	var job []byte
+	seen := 0
+	for line := range bytes.Lines(opening) {
+		if len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		if _, ok := cutColumns(line); !ok || !bytes.HasPrefix(line, job) {
+			return false
+		}
+		job = line[:bytes.IndexByte(line, '\t')+1]
+		if seen++; seen == sample {
+			break
+		}
+	}
+	return seen > 0
+}
+
+func cutColumns(line []byte) (rest []byte, ok bool) {
+	job, rest, ok := bytes.Cut(line, []byte("\t"))
+	if !ok || len(job) == 0 || job[0] == ' ' || isStamped(job) {
+		return nil, false
+	}
+	// Go's package summaries have three columns too.
+	if job[len(job)-1] == ' ' || bytes.HasSuffix(job, []byte("FAIL")) || bytes.IndexByte(job, '\x1b') >= 0 {
+		return nil, false
+	}
+	step, rest, ok := bytes.Cut(rest, []byte("\t"))
+	return rest, ok && len(step) > 0
+}
+
+func isStamped(text []byte) bool {
+	text = bytes.TrimRight(text, "\r")
+	return stampSize(bytes.TrimPrefix(text, []byte("\ufeff"))) > 0
+}

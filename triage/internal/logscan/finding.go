@@ -1,0 +1,171 @@
+package logscan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
+)
+
+// finding is a line that may be a cause, with the lines that belong to it.
+type finding struct {
+	head        line   // the line to show as the headline
+	lines       []line // to show, the most telling first
+	first, last int    // the numbers of the lines that it spans
+	rule        *rule  // nil for the general method
+	weight      int
+
+	test, suite, file string
+	message           string
+	detail            string // sets one failure apart from others with this message
+	nature            Nature
+	trials, failed    int
+	retried           bool
+	alsoFrom          *rule // another rule that reported the same test
+	footer            line  // the line that closes its suite
+}
+
+// extent says which of the following lines belong to a finding.
+type extent uint8
+
+const (
+	nested    extent = iota // indented lines, stack frames and quoted source
+	alone                   // none
+	paragraph               // all up to a blank line
+	section                 // all up to the next test or summary
+)
+
+func newFinding(v view) *finding {
+	head := v.at(0)
+	f := &finding{head: *head, lines: []line{*head}, first: head.number, last: head.number, rule: head.rule, weight: head.weight}
+	shape := nested
+	if f.rule != nil {
+		f.rule.fill(f, head.body)
+		shape, f.nature = f.rule.extent, f.rule.nature
+	}
+	f.extend(v, shape)
+	return f
+}
+
+// extend takes in the lines after those that f has.
+func (f *finding) extend(v view, shape extent) {
+	if shape == alone {
+		return
+	}
+	for offset := f.last - v.number + 1; ; offset++ {
+		next := v.skipBlanks(offset, 1)
+		l, gap := v.at(next), next-offset
+		if f.endsAt(l, shape) {
+			return
+		}
+		loose := shape == section || shape == paragraph && gap == 0
+		if !loose && (gap > 2 || !continues(&f.head, l, gap > 0) && !isUnderlined(v, next)) {
+			return
+		}
+		f.add(l)
+		offset = next
+	}
+}
+
+func (f *finding) endsAt(l *line, shape extent) bool {
+	isTest := f.head.role >= list
+	inside := l.indent > f.head.indent
+	switch l.role {
+	case boundary:
+		return true
+	case report:
+		// A numbered line deep in a test's message is no new test.
+		return l.rule.after == "" || l.indent <= f.head.indent+1
+	case tally, suiteStart, suiteEnd, recovered, list:
+		return !isTest || !inside || shape == section
+	case mention, pass:
+		return !isTest || !inside || l.rule == f.rule || strings.HasPrefix(l.body, "--- ")
+	case wrapper:
+		return l.rule != nil && !inside
+	case diagnostic:
+		return !isTest
+	case problem:
+		return !isTest && l.weight > f.weight && f.head.role == problem && shape == nested && !isChained(l.body)
+	}
+	return false
+}
+
+func continues(head, l *line, afterBlank bool) bool {
+	switch {
+	case l.role == frame || isChained(l.body):
+		return true
+	case l.indent > head.indent:
+		return l.level == head.level || l.level == unlabelled || head.level == annotated
+	case afterBlank:
+		return false
+	}
+	return isQuotedSource(l.body) || strings.Contains(l.body, ": note: ") || strings.Contains(l.body, ":in `") ||
+		strings.HasPrefix(l.body, "help: ") || strings.HasPrefix(l.body, "note: ")
+}
+
+func isChained(body string) bool { return strings.HasPrefix(body, "Caused by") }
+
+// isQuotedSource recognises "12 | x := y" and "> 12 | x := y".
+func isQuotedSource(body string) bool {
+	return strings.HasPrefix(strings.TrimLeft(body, "> 0123456789"), "|")
+}
+
+// isUnderlined reports whether the line at offset is source with carets under it.
+func isUnderlined(v view, offset int) bool {
+	return isCarets(v.at(offset).body) || isCarets(v.at(offset+1).body)
+}
+
+func isCarets(body string) bool { return body != "" && strings.Trim(body, "^~ ") == "" }
+
+func isDivider(body string) bool { return strings.Trim(body, "-=_*~#+─━⎯ ") == "" }
+
+// keptLines bounds a finding's memory; it is more than can be shown.
+const keptLines = 40
+
+func (f *finding) add(l *line) {
+	f.first, f.last = min(f.first, l.number), max(f.last, l.number)
+	if l.role != blank && (len(f.lines) < keptLines || isChained(l.body) && len(f.lines) < 2*keptLines) {
+		f.lines = append(f.lines, *l)
+	}
+}
+
+// feature moves l to just after the head among the lines to show.
+func (f *finding) feature(l line) {
+	if l.number != f.lines[0].number {
+		f.lines = slices.DeleteFunc(f.lines, func(kept line) bool { return kept.number == l.number })
+		f.lines = slices.Insert(f.lines, 1, l)
+	}
+}
+
+// say makes l the finding's message.
+func (f *finding) say(l line) {
+	f.message = plain.Redact(l.body)
+	f.feature(l)
+}
+
+// findMessage takes a test's message from its lines: the first exception, or
+// else the first line that is more than a label.
+func (f *finding) findMessage() {
+	const near = 6
+	rest := f.lines[1:]
+	i := slices.IndexFunc(rest[:min(near, len(rest))], func(l line) bool { return l.rule != nil && l.rule.name == "exception" })
+	if i < 0 {
+		i = slices.IndexFunc(rest, func(l line) bool {
+			return l.role != frame && !isDivider(l.body) && !strings.HasPrefix(l.body, "Error Trace:") &&
+				strings.Contains(l.body, " ") && !isLabel().MatchString(l.body)
+		})
+	}
+	if i >= 0 {
+		f.say(rest[i])
+	}
+}
+
+var isLabel = lazy(`^(?:Error Message|Stack Trace|\S+:\d+):$`)
+
+// source names the rule that made the finding.
+func (f *finding) source() string {
+	if f.rule == nil {
+		return "general"
+	}
+	return f.rule.name
+}

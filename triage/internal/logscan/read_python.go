@@ -1,0 +1,118 @@
+package logscan
+
+import (
+	"strings"
+
+	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
+)
+
+var pytestPlace = lazy(`^(\S+\.\w+):\d+: ?(\w*|in \S+)$`)
+
+// readPytestSection reads a test's part of FAILURES or ERRORS. Of its source
+// listing, the failing line, the error and its place are what tell.
+func readPytestSection(f *finding, v view) bool {
+	var failing, reason, place, exception *line
+	captured := false
+	for offset := 1; ; offset++ {
+		l := v.at(offset)
+		if l.role == boundary || l.rule == f.rule || l.role == tally || l.indent == 0 && strings.HasPrefix(l.body, "===") && strings.Contains(l.body, " ") {
+			break
+		}
+		f.last = l.number
+		if captured = captured || strings.HasPrefix(l.body, "---") && strings.HasSuffix(l.body, "---") && !isDivider(l.body); captured {
+			continue
+		}
+		f.add(l)
+		switch {
+		case l.indent > f.head.indent:
+		case strings.HasPrefix(l.body, "> "):
+			failing = l
+		case strings.HasPrefix(l.body, "E  ") && !strings.HasPrefix(v.at(offset-1).body, "E"):
+			reason = l
+		case l.rule != nil && l.rule.name == "exception":
+			exception = l
+		case strings.Contains(l.body, ":") && pytestPlace().MatchString(l.body):
+			place = l
+		}
+	}
+	for _, l := range []*line{failing, place, reason} {
+		if l != nil {
+			f.feature(*l)
+		}
+	}
+	switch {
+	case reason != nil:
+		f.head, f.message = *reason, plain.Redact(trimIndent(reason.body[1:]))
+	case exception != nil:
+		f.say(*exception)
+	case place != nil:
+		f.head, f.message = *place, pytestPlace().FindStringSubmatch(place.body)[2]
+	default:
+		// tox and coverage underline their headings in the same way.
+		return strings.Contains(strings.ToLower(f.test), "test") && v.at(-1).body != "" && strings.Contains(v.at(-1).body, "FAILURES")
+	}
+	return true
+}
+
+// readPytestSummary spells the test as its section's heading does.
+func readPytestSummary(f *finding, _ view) bool {
+	name, parameters, found := strings.Cut(f.test, "[")
+	if f.test = strings.ReplaceAll(name, "::", "."); found {
+		f.test += "[" + parameters
+	}
+	return true
+}
+
+// readUnittest takes a report that stands between unittest's two rules.
+func readUnittest(f *finding, v view) bool {
+	if !strings.HasPrefix(v.at(-1).body, "=====") {
+		return false
+	}
+	f.suite = strings.TrimSuffix(f.suite, "."+f.test)
+	for offset := 1; offset <= 3; offset++ {
+		if strings.HasPrefix(v.at(offset).body, "Traceback") {
+			f.add(v.at(offset))
+			readFrames(f, v, offset)
+			break
+		}
+	}
+	f.extend(v, paragraph)
+	return true
+}
+
+// readTraceback makes the last exception of a chain the headline.
+func readTraceback(f *finding, v view) bool {
+	for offset := 0; ; {
+		exception := readFrames(f, v, offset)
+		if exception == nil {
+			return offset > 0
+		}
+		f.head = *exception
+		link := v.skipBlanks(f.last-v.number+1, 1)
+		offset = v.skipBlanks(link+1, 1)
+		if !strings.HasSuffix(v.at(link).body, "exception occurred:") && !strings.HasSuffix(v.at(link).body, "following exception:") {
+			f.extend(v, nested)
+			return true
+		}
+		f.lines = []line{*v.at(offset)}
+	}
+}
+
+// readFrames adds the traceback that starts at offset, innermost frame first,
+// and returns the exception that ends it.
+func readFrames(f *finding, v view, offset int) *line {
+	end := offset + 1
+	for v.at(end).indent > v.at(offset).indent && v.at(end).role != boundary {
+		end++
+	}
+	for inner := end - 1; inner > offset; inner-- {
+		f.add(v.at(inner))
+	}
+	exception := v.at(end)
+	if exception.role == boundary || exception.role == blank {
+		return nil
+	}
+	f.last = exception.number
+	f.say(*exception)
+	return exception
+}

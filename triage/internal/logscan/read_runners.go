@@ -1,0 +1,254 @@
+package logscan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
+)
+
+const (
+	ruleGoPackage    = "go-package"
+	ruleFailureList  = "failure-list"
+	ruleOtherList    = "other-list"
+	ruleSurefireList = "surefire-list"
+)
+
+// readGoTest adds what -v printed before the verdict, and a panic after it.
+func readGoTest(f *finding, v view) bool {
+	if len(f.lines) == 1 {
+		for _, l := range goTestOutput(f.test, v) {
+			f.add(l)
+		}
+	}
+	if next := v.at(f.last - v.number + 1); strings.HasPrefix(next.body, "panic: ") {
+		f.extend(v, section)
+		f.say(*next)
+		f.message, _, _ = strings.Cut(f.message, " [recovered")
+		return true
+	}
+	// t.Log and t.Error print alike, so prefer a line that reads like a complaint.
+	if i := slices.IndexFunc(f.lines[1:], func(l line) bool { return l.role == problem || assertion().MatchString(l.body) }); i >= 0 {
+		f.say(f.lines[1+i])
+	} else {
+		f.findMessage()
+	}
+	f.message = goLocation().ReplaceAllString(f.message, "")
+	return true
+}
+
+var goLocation = lazy(`^(?:\S+\.go:\d+: *|Error:\s+)`)
+
+// goTestOutput looks back for the lines that -v printed under a test's name.
+func goTestOutput(test string, v view) []*line {
+	var found, pending []*line
+	for offset := -1; v.at(offset).role != boundary; offset-- {
+		l := v.at(offset)
+		switch {
+		case strings.HasPrefix(l.body, "=== "):
+			if strings.HasSuffix(l.body, " "+test) {
+				if found = append(found, pending...); strings.HasPrefix(l.body, "=== RUN") {
+					slices.Reverse(found)
+					return found
+				}
+			}
+			pending = pending[:0]
+		case strings.HasPrefix(l.body, "--- "):
+			pending = pending[:0]
+		case l.indent > 0:
+			pending = append(pending, l)
+		}
+	}
+	slices.Reverse(found)
+	return found
+}
+
+// readGoTimeout names the first test that was still running.
+func readGoTimeout(f *finding, v view) bool {
+	f.message, f.test = "test timed out", "(unnamed test)"
+	if v.at(1).body == "running tests:" {
+		f.test, _, _ = strings.Cut(v.at(2).body, " ")
+		f.lines = f.lines[:min(3, len(f.lines))]
+	}
+	return true
+}
+
+func readTestFile(f *finding, _ view) bool {
+	if strings.HasPrefix(f.head.body, "TIMEOUT") {
+		f.message = "timed out"
+	}
+	return true
+}
+
+// readVitest finds the error, which tests that failed alike share.
+func readVitest(f *finding, v view) bool {
+	offset := 1
+	for v.at(offset).rule == f.rule {
+		offset++
+	}
+	if offset > 1 {
+		f.say(*v.at(offset))
+		return true
+	}
+	for ; v.at(offset).role < tally && !strings.HasPrefix(v.at(offset).body, "⎯"); offset++ {
+		f.add(v.at(offset))
+	}
+	return true
+}
+
+func readPlaywright(f *finding, _ view) bool {
+	if i := slices.IndexFunc(f.lines, func(l line) bool {
+		return strings.HasPrefix(l.body, "Retry #") || strings.HasPrefix(l.body, "attachment #")
+	}); i > 0 {
+		f.lines = f.lines[:i]
+	}
+	return true
+}
+
+// readTAP reads the YAML or the comments under a "not ok".
+func readTAP(f *finding, v view) bool {
+	readComments(f, v)
+	for i, l := range slices.Clone(f.lines) {
+		name, value, _ := strings.Cut(l.body, ": ")
+		switch value = strings.Trim(value, `'"`); name {
+		case "failureType":
+			if value == "subtestsFailed" || value == "cancelledByParent" {
+				f.test = ""
+				return true
+			}
+		case "location":
+			f.file = trimPosition(value)
+		case "error", "message":
+			if next := v.at(l.number - v.number + 1); strings.Trim(value, "|->") == "" && i+1 < len(f.lines) {
+				f.say(*next)
+			} else {
+				f.say(l)
+				f.message = plain.Redact(value)
+			}
+		}
+	}
+	f.lines = slices.DeleteFunc(f.lines, func(l line) bool {
+		return l.body == "..." || isDivider(l.body) || strings.HasPrefix(l.body, "duration_ms") || strings.Contains(l.body, "node:")
+	})
+	if f.message == "" && len(f.lines) > 1 && !strings.HasPrefix(f.lines[1].body, "#") {
+		f.message = noMessage
+	}
+	return len(f.lines) > 0
+}
+
+// noMessage keeps a finding's other lines from being taken for its message.
+const noMessage = "\n"
+
+func readComments(f *finding, v view) bool {
+	for offset := f.last - v.number + 1; strings.HasPrefix(v.at(offset).body, "#") && v.at(offset).role <= problem; offset++ {
+		if v.at(offset).role == noise {
+			break
+		}
+		f.add(v.at(offset))
+	}
+	return true
+}
+
+// readNodeTest reads the spec reporter, whose last list names each test's file.
+func readNodeTest(f *finding, v view) bool {
+	if place, ok := strings.CutPrefix(v.at(-1).body, "test at "); ok {
+		f.suite = trimPosition(place)
+	}
+	// A suite is crossed too, with nothing under it.
+	if len(f.lines) == 1 {
+		f.test = ""
+	}
+	return true
+}
+
+// readNumbered joins a title that Mocha spreads over lines, the last ending in ":".
+func readNumbered(f *finding, v view) bool {
+	const deepest = 8
+	title := []string{f.test}
+	for i := 1; i <= deepest && !strings.HasSuffix(title[i-1], ":"); i++ {
+		if v.at(i).role == blank || v.at(i).indent != f.head.indent+3+2*i {
+			return true
+		}
+		title = append(title, v.at(i).body)
+	}
+	f.test = plain.Redact(strings.TrimSuffix(strings.Join(title, " "), ":"))
+	if len(f.lines) > len(title) {
+		f.say(f.lines[len(title)])
+	}
+	return true
+}
+
+var minitestName = lazy(`^([\w:]+)#(.+?)(?: \[(.+):\d+\])?:$`)
+
+func readMinitest(f *finding, v view) bool {
+	name := minitestName().FindStringSubmatch(plain.Redact(v.at(1).body))
+	if name == nil || len(f.lines) < 3 {
+		return false
+	}
+	f.head, f.suite, f.test, f.file = *v.at(1), name[1], name[2], name[3]
+	f.say(f.lines[2])
+	return true
+}
+
+var javaTestName = lazy(`^(?:([^(.]+)\(((?:\w+\.)+[A-Z][\w$]*)\)|((?:[a-z_]\w*\.)*[A-Z][\w$]*)(?:\.([^.(].*))?)$`)
+
+// readSurefire splits "method(pkg.Class)", "pkg.Class.method" and "pkg.Class".
+func readSurefire(f *finding, _ view) bool {
+	if name := javaTestName().FindStringSubmatch(f.test); name != nil {
+		f.test, f.suite = name[1]+name[4], name[2]+name[3]
+	}
+	// Whatever follows the stack trace is the next test's output.
+	for i := 2; i < len(f.lines); i++ {
+		if l := f.lines[i]; f.lines[i-1].role == frame && l.role != frame && !isChained(l.body) || l.level == informative {
+			f.lines, f.last = f.lines[:i], l.number-1
+			break
+		}
+	}
+	return true
+}
+
+var surefireEntry = lazy(`^(?:Failed tests: +)?(?:([\w$\[\]]+)\(([\w.$]+)\)|([A-Z][\w$]*)(?:>[\w$]+)?\.([\w$\[\]]+)(?::\d+)?(?:->\S+)?)(?::? +(?:» )?(.*))?$`)
+
+// listedSurefireTests reads Surefire's closing list, which is all that a quiet
+// or an old Maven prints.
+func listedSurefireTests(v view) []*finding {
+	var found []*finding
+	for offset := 0; offset == 0 || v.at(offset).role < tally && v.at(offset).role != blank; offset++ {
+		l := v.at(offset)
+		if m := surefireEntry().FindStringSubmatch(plain.Redact(l.body)); m != nil {
+			found = append(found, &finding{head: *l, lines: []line{*l}, first: l.number, last: l.number,
+				rule: v.at(0).rule, test: m[1] + m[4], suite: m[2] + m[3], message: m[5]})
+		}
+	}
+	return found
+}
+
+func readGoogleTest(f *finding, v view) bool {
+	start := -1
+	for v.at(start).role < pass && !strings.HasPrefix(v.at(start).body, "[ RUN") {
+		start--
+	}
+	for offset := start + 1; offset < 0; offset++ {
+		f.add(v.at(offset))
+	}
+	return true
+}
+
+var rustPanic = lazy(`panicked at (?:'(.*?)(?:', (\S+?):\d+.*)?|(\S+?):\d+:\d+:)$`)
+
+// readRustPanic reads both "panicked at 'why', file" and "panicked at file:" with the why below.
+func readRustPanic(f *finding, _ view) bool {
+	for i, l := range f.lines {
+		m := rustPanic().FindStringSubmatch(plain.Redact(l.body))
+		if m == nil {
+			continue
+		}
+		if f.file, f.message = m[2]+m[3], m[1]; f.message == "" && i+1 < len(f.lines) {
+			f.say(f.lines[i+1])
+		}
+		f.feature(l)
+		break
+	}
+	f.lines = slices.DeleteFunc(f.lines, func(l line) bool { return strings.HasPrefix(l.body, "note: run with") })
+	return true
+}

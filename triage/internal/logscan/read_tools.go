@@ -1,0 +1,183 @@
+package logscan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
+)
+
+// readCompiler adds the include chain or function named above an error.
+func readCompiler(f *finding, v view) bool {
+	for offset := -1; v.at(offset).role == output || v.at(offset).role == problem; offset-- {
+		body := v.at(offset).body
+		if !strings.HasPrefix(body, "In file included from ") && !strings.HasPrefix(body, "from ") && !strings.Contains(body, ": In ") {
+			break
+		}
+		f.add(v.at(offset))
+	}
+	if !isSpecific(f.message) && len(f.lines) > 1 {
+		f.say(f.lines[1])
+	}
+	return readSymbol(f, v)
+}
+
+// readSymbol adds the name that javac's "cannot find symbol" leaves for later.
+func readSymbol(f *finding, v view) bool {
+	for offset := 1; offset <= 3; offset++ {
+		if symbol, ok := strings.CutPrefix(v.at(offset).body, "symbol:"); ok && strings.HasSuffix(f.message, "cannot find symbol") {
+			f.message += ": " + plain.Redact(trimIndent(symbol))
+		}
+	}
+	return true
+}
+
+// readUnindented tells a compiler's line from a test's quotation of one.
+func readUnindented(f *finding, _ view) bool { return f.head.indent < 4 }
+
+func readLinker(f *finding, v view) bool {
+	if above := v.at(-1); strings.Contains(strings.ToLower(above.body), ": in function ") {
+		f.add(above)
+	}
+	if strings.HasSuffix(f.message, ":") && len(f.lines) > 1 {
+		f.detail = f.lines[1].body
+	}
+	return true
+}
+
+// readArrow takes the file from the "--> src/lib.rs:3:5" under an error, which
+// shows it to be a compiler's.
+func readArrow(f *finding, v view) bool {
+	if place, ok := strings.CutPrefix(v.at(1).body, "--> "); ok {
+		f.file, f.head.role = trimPosition(place), diagnostic
+		f.extend(v, paragraph)
+	}
+	return true
+}
+
+// readFileAbove finds the file that heads a linter's list.
+func readFileAbove(f *finding, v view) bool {
+	for offset := -1; v.at(offset).role != boundary && v.at(offset).role != blank; offset-- {
+		if l := v.at(offset); !isDigit(l.body[0]) {
+			f.file = l.body
+			f.lines = append(f.lines, *l)
+			break
+		}
+	}
+	return true
+}
+
+func readMessageBelow(f *finding, _ view) bool {
+	if len(f.lines) > 1 && (strings.HasSuffix(f.head.body, ":") || !isSpecific(f.head.body)) {
+		f.say(f.lines[1])
+	}
+	return true
+}
+
+func readMessageLast(f *finding, _ view) bool {
+	f.say(f.lines[len(f.lines)-1])
+	f.message = strings.TrimLeft(f.message, "^- ")
+	return true
+}
+
+// readException adds the source that Node quotes above an uncaught error.
+func readException(f *finding, v view) bool {
+	if !isSpecific(f.message) && len(f.lines) == 1 {
+		f.head.role = wrapper
+	}
+	carets := v.skipBlanks(-1, -1)
+	if place := v.at(carets - 2); carets >= -2 && isCarets(v.at(carets).body) && !strings.Contains(v.at(carets-1).body, "throw ") {
+		f.file = trimPosition(place.body)
+		for offset := carets - 2; offset <= carets; offset++ {
+			f.add(v.at(offset))
+		}
+	}
+	return true
+}
+
+// readNpm reads npm's report from its code to its advice.
+func readNpm(f *finding, v view) bool {
+	code := f.message
+	for offset := 1; v.at(offset).rule != nil && strings.HasPrefix(v.at(offset).body, "npm "); offset++ {
+		l := v.at(offset)
+		text := strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(l.body, "npm ERR!"), "npm error"))
+		field, _, _ := strings.Cut(text, " ")
+		if f.last = l.number; !strings.Contains(text, " ") || strings.Contains(text, "complete log") {
+			continue
+		}
+		f.add(l)
+		if f.message == code && !slices.Contains([]string{"errno", "syscall", "path"}, field) {
+			f.head, f.message = *l, plain.Redact(code+" "+strings.TrimPrefix(text, code+" "))
+		}
+		if field == "peer" && f.detail == "" {
+			f.detail = text
+		}
+	}
+	return true
+}
+
+// readMaven leaves out the advice that follows every failed goal.
+func readMaven(f *finding, _ view) bool {
+	if i := slices.IndexFunc(f.lines, func(l line) bool { return l.level < erroneous }); i > 0 {
+		f.lines, f.last = f.lines[:i], f.lines[i].number-1
+	}
+	if _, reason, _ := strings.Cut(f.message, ":"); !isSpecific(reason) && len(f.lines) > 1 {
+		f.detail = f.lines[1].body
+	}
+	return true
+}
+
+// readGradle joins the failed task to the innermost reason.
+func readGradle(f *finding, _ view) bool {
+	if len(f.lines) < 2 {
+		return false
+	}
+	f.lines = f.lines[1:]
+	f.head, f.message = f.lines[0], plain.Redact(f.lines[0].body)
+	for _, l := range f.lines[1:] {
+		if reason, ok := strings.CutPrefix(l.body, "> "); ok {
+			f.detail = reason
+		}
+	}
+	if f.detail != "" {
+		f.message, f.detail = f.message+" "+plain.Redact(f.detail), ""
+	}
+	return true
+}
+
+func readTerraform(f *finding, v view) bool {
+	for offset := 1; strings.HasPrefix(v.at(offset).body, "│"); offset++ {
+		l := v.at(offset)
+		text := trimIndent(strings.TrimPrefix(l.body, "│"))
+		if f.last = l.number; text != "" {
+			f.add(l)
+		}
+		if place, ok := strings.CutPrefix(text, "on "); ok && f.file == "" {
+			f.file, _, _ = strings.Cut(place, " ")
+			_, f.detail, _ = strings.Cut(place, ", in ")
+		}
+	}
+	return true
+}
+
+// readFormatter adds the files that Prettier lists as warnings before its verdict.
+func readFormatter(f *finding, v view) bool {
+	for offset := -1; v.at(offset).level == warning && !strings.Contains(v.at(offset).body, " "); offset-- {
+		f.file = v.at(offset).body
+		f.add(v.at(offset))
+	}
+	return true
+}
+
+// readDiff takes in a patch, whose text is no error whatever it says.
+func readDiff(f *finding, v view) bool {
+	f.message = "differs"
+	for offset := 1; v.at(offset).role != boundary; offset++ {
+		l := v.at(offset)
+		if l.role != blank && l.indent == 0 && strings.IndexByte(`+-@\`, l.body[0]) < 0 && (offset > 2 || l.role != output) {
+			break
+		}
+		f.add(l)
+	}
+	return true
+}

@@ -1,0 +1,140 @@
+package logscan
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// role is what a line means to the scan.
+type role uint8
+
+const (
+	output     role = iota // nothing of note
+	blank                  // empty, or a prefix alone
+	frame                  // of a stack trace
+	noise                  // a warning or an echo: its words count for nothing
+	retry                  // the error just before it is being tried again
+	problem                // an error, which competes with others by weight and place
+	diagnostic             // a compiler's or linter's error: the first one is the root
+	pass                   // something passed, so earlier errors did not stop the run
+	wrapper                // says that something failed, but not what
+	tally                  // counts failures
+	list                   // opens a list of failures
+	suiteStart             // names the suite of the tests that follow
+	suiteEnd               // names the suite of the tests before it
+	recovered              // names tests that passed on a retry
+	mention                // names a failing test; used only if no report follows
+	report                 // reports a failing test
+	boundary               // written by the CI service: starts or ends a step
+)
+
+// How far an error is to be believed, before its distance from the failure counts.
+const (
+	weightWord      = 30 // has a word such as "failed"
+	weightError     = 50 // calls itself an error
+	weightException = 60
+	weightTool      = 70 // a known tool's reason for stopping
+	weightCompiler  = 95
+)
+
+// rule recognises one kind of line. Its pattern may name the groups test, suite,
+// file and msg, and sees the line without the prefixes that unwrap takes off.
+type rule struct {
+	name string
+	// hints are literals, split by "|", of which the line must hold one for the
+	// pattern to be tried. Case is ignored. "^" and "$" tie a hint to the line's
+	// first and last visible character.
+	hints   string
+	pattern string // empty when a hint is enough
+	role    role
+	weight  int    // of a problem
+	nature  Nature // when the rule alone settles it
+	extent  extent // of the lines that belong to this one
+	after   string // a rule that must have matched earlier in the step
+	suiteOf string // the suiteStart or suiteEnd rule that names this test's suite
+	// read finishes what a pattern cannot. It returns false to reject the line.
+	read func(*finding, view) bool
+
+	compiled func() *regexp.Regexp
+}
+
+// lazy compiles a pattern on first use, which keeps start-up short.
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// rulebook is every table, indexed by literal.
+type rulebook struct {
+	rules    []rule
+	literals []literal
+	finder   *automaton
+}
+
+// literal is a rule's hint or a word.
+type literal struct {
+	rule int
+	word *word
+	size int
+}
+
+var book = sync.OnceValue(func() *rulebook {
+	// The first rule that matches a line has it.
+	b := &rulebook{rules: slices.Concat(serviceRules(), passRules(), runnerRules(), noiseRules(), wrapperRules(), toolRules())}
+	var texts []string
+	anchors := strings.NewReplacer("^", "\n", "$ ", "$ ", "$", "\n", "¦", "|")
+	for i := range b.rules {
+		b.rules[i].compiled = lazy(b.rules[i].pattern)
+		for hint := range strings.SplitSeq(b.rules[i].hints, "|") {
+			texts, b.literals = append(texts, anchors.Replace(hint)), append(b.literals, literal{rule: i})
+		}
+	}
+	for _, w := range words() {
+		for text := range strings.SplitSeq(w.phrases, "|") {
+			texts, b.literals = append(texts, text), append(b.literals, literal{word: &w, size: len(text)})
+		}
+	}
+	b.finder = newAutomaton(texts)
+	return b
+})
+
+// firstRule returns the earliest rule in the tables that matches body.
+func (b *rulebook) firstRule(body string, hits []hit) *rule {
+	candidates := make([]int, 0, 16)
+	for _, h := range hits {
+		if l := b.literals[h.literal]; l.word == nil {
+			candidates = append(candidates, l.rule)
+		}
+	}
+	slices.Sort(candidates)
+	for _, i := range slices.Compact(candidates) {
+		if r := &b.rules[i]; r.pattern == "" || r.compiled().MatchString(body) {
+			return r
+		}
+	}
+	return nil
+}
+
+// fill copies the pattern's named groups into f.
+func (r *rule) fill(f *finding, body string) {
+	pattern := r.compiled()
+	if pattern.NumSubexp() == 0 {
+		return
+	}
+	for i, value := range pattern.FindStringSubmatch(body) {
+		if value = strings.TrimSpace(value); value == "" {
+			continue
+		}
+		switch pattern.SubexpNames()[i] {
+		case "test":
+			f.test = value
+		case "suite":
+			f.suite = value
+		case "file":
+			f.file = value
+		case "msg":
+			f.message = value
+		}
+	}
+}

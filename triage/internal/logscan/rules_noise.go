@@ -1,0 +1,54 @@
+package logscan
+
+// passRules know the lines of tests and builds that passed.
+func passRules() []rule {
+	return []rule{
+		{name: "go-package-passed", role: pass, hints: "^ok  \t", pattern: `^ok  \t(?P<suite>\S+)`},
+		{name: "jest-file-passed", role: pass, hints: "^PASS ", pattern: `^PASS +(?P<suite>\S+\.[cm]?[jt]sx?)\b`},
+		{name: "gotestsum-rerun", role: recovered, extent: alone, hints: "(re-run ", pattern: `^PASS \S+ \(re-run \d+\)`},
+		{name: "passed", role: pass, hints: "^--- PASS: |^--- SKIP: |^✓|^✔|^√|... ok$|^[       OK ]|^BUILD SUCCESS|^test result: ok.|" +
+			"^PASS$|^PASS: |^PASS |^PASSED |^XFAIL|^XPASS|^Successfully installed |^Successfully built "},
+		{name: "passed-after-name", role: pass, hints: " PASSED| SKIPPED| XFAIL|: PASS$", pattern: `(?: PASSED| SKIPPED| XFAIL|: PASS)(?:$| +[\[(])`},
+		{name: "tap-passed", role: pass, hints: "^ok |# TODO|# SKIP", pattern: `^(?:ok \d|not ok .*# (?i:TODO|SKIP))`},
+		{name: "junit-class-passed", role: pass, hints: "Failures: 0, Errors: 0"},
+		{name: "test-started", role: noise, hints: "^=== RUN |^=== PAUSE |^=== CONT |^=== NAME |^# Subtest: |^[ RUN      ]| STARTED$| RERUN|^RERUN "},
+	}
+}
+
+// noiseRules know lines whose alarming words mean nothing.
+func noiseRules() []rule {
+	return []rule{
+		{name: "retry", role: retry, hints: "retrying|will retry|trying again|before retry|tries remaining|retries left|, retry in|retry attempt"},
+		{name: "warning", role: noise, hints: "^warning|^warn |^warn:|^npm warn|^npm notice|^W: |^(node:|^deprecat|^⚠|^⏭|^hint: |^note: |^info |^debug|" +
+			"^notice|: warning|: note: |^CMake Warning|^DEPRECATION| WARN | [warn]| WARNING |level=warn|level=info|level=debug| DEBUG |(ignored)$"},
+		{name: "python-warning", role: noise, hints: "Warning: ", pattern: `^\S+:\d+: \w+Warning: `},
+		{name: "lint-warning", role: noise, hints: "  warning  "},
+		{name: "echo", role: noise, hints: "^$ |^+ |^++ |^+++ ", pattern: `^(?:\$|\++) \S`},
+		{name: "probe", role: noise, hints: "^checking |^-- Looking for |^-- Performing Test |^-- Could NOT find ", pattern: `^(?:checking |-- )`},
+	}
+}
+
+// wrapperRules know lines that pass a failure on without saying what it was.
+func wrapperRules() []rule {
+	return []rule{
+		{name: "npm-error", role: problem, weight: weightTool, extent: alone, read: readNpm, hints: "^npm ERR! code |^npm error code ",
+			pattern: `^npm (?:ERR!|error) code (?P<msg>E[A-KM-Z0-9]\w+|ELOCK\w+|ELSPROBLEMS|[A-DF-Z][A-Z_]+)$`},
+		{name: "make", role: wrapper, hints: "*** [|recipe for target|*** Waiting for unfinished|not remade because|^ninja: build stopped"},
+		{name: "npm", role: wrapper, hints: "^npm ERR!|^npm error|ELIFECYCLE|ERR_PNPM_RECURSIVE_RUN|^error Command failed|^lerna ERR!|" +
+			`^error: script "|^ERROR: "|run failed: command|command finished with error|Use --force to continue`},
+		{name: "exit", role: wrapper, hints: "failed with exit code|exited with code|exited with status|exited with exit code|^exit status |" +
+			"returned a non-zero code|did not complete successfully|process didn't exit successfully|finished with non-zero exit value|" +
+			"^Done. Your build exited|^Your build has been stopped|^Executing the custom container implementation failed|" +
+			"command terminated with exit code|failed to run script step|^nox > Session|InvocationError|evaluation failed :("},
+		{name: "maven-advice", role: wrapper, hints: "^To see the full stack trace|^Re-run Maven|^For more information about|[Help 1] http|^-> [Help|" +
+			"^After correcting the problems|^mvn <|^Please refer to |There are test failures|There were test failures|^COMPILATION ERROR|. FAILURE [|^BUILD FAILURE"},
+		{name: "gradle", role: wrapper, hints: "^FAILURE: Build |^* Try:|^> Run with |^Run with --|^> Get more help"},
+		{name: "gradle-task", role: tally, hints: "^> Task |^BUILD FAILED", pattern: `^(?:> Task \S+ FAILED$|BUILD FAILED in )`},
+		{name: "cargo", role: wrapper, hints: "^error: could not compile|^error: aborting due to|^error: test failed|^error: build failed|" +
+			"^Some errors have detailed|^error: process didn't|^error: Recipe `|^error: doctest failed"},
+		{name: "pip", role: wrapper, hints: "subprocess-exited-with-error|did not run successfully|metadata-generation-failed|^ERROR: Command errored out|" +
+			"^× Encountered error while"},
+		{name: "linker", role: wrapper, hints: "ld returned 1 exit status|linker command failed|^compilation terminated|^-- Configuring incomplete"},
+		{name: "others", role: wrapper, hints: "^rake aborted!|^(See full trace|^Execution halted|^Tasks: TOP|^Error: Docker build failed"},
+	}
+}

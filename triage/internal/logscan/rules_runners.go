@@ -1,0 +1,118 @@
+package logscan
+
+import "slices"
+
+// runnerRules know test runners.
+func runnerRules() []rule {
+	return slices.Concat(agentRules(), goRules(), pythonRules(), javaScriptRules(), jvmRules(), otherRunnerRules(), tallyRules())
+}
+
+func agentRules() []rule {
+	return []rule{
+		{name: ruleTrial, role: report, extent: alone, hints: "%) ¦ t",
+			pattern: `^\| *(?P<test>[^|]+?) *\| *\d+/\d+ \(\d+%\) *\| *(?P<msg>t\d+: [^|]+)\|`},
+		{name: "trial-progress", role: mention, extent: alone, hints: ": FAIL", pattern: `^(?P<test>\S+) trial \d+: FAIL`},
+		{name: "test-file", role: report, extent: alone, read: readTestFile, hints: " pass=",
+			pattern: `^(?:FAIL|TIMEOUT) +(?P<suite>\S+) +\(?pass=`},
+		{name: "test-file-output", role: suiteStart, hints: " failure output ---$", pattern: `^--- (?P<suite>\S+) failure output ---$`},
+		{name: ruleSafeOutput, role: report, extent: alone, hints: "✗ Message ", pattern: `^(?:Error: )?✗ Message \d+ \((?P<suite>[^)]+)\) failed: (?P<msg>.*)`},
+		{name: ruleSafeOutputList, role: list, extent: alone, hints: " safe output(s) failed:"},
+	}
+}
+
+func goRules() []rule {
+	return []rule{
+		{name: "go-test", role: report, suiteOf: ruleGoPackage, read: readGoTest, hints: "^--- FAIL: ", pattern: `^--- FAIL: (?P<test>\S+)`},
+		{name: "go-timeout", role: report, suiteOf: ruleGoPackage, extent: section, read: readGoTimeout, hints: "^panic: test timed out after"},
+		{name: ruleGoPackage, role: suiteEnd, hints: "^FAIL\t|^FAIL ", pattern: `^FAIL\s+(?P<suite>[\w./~-]+)\s+(?:[\d.]+s|\[(?P<msg>\w+ failed)\])$`},
+		{name: "gotestsum", role: report, extent: paragraph, hints: "^=== FAIL: ", pattern: `^=== FAIL: (?P<suite>\S+) (?P<test>[^\s(]\S*)`},
+		{name: "go-json", role: report, extent: alone, hints: `"Action":"fail"`, pattern: `"Action":"fail","Package":"(?P<suite>[^"]+)","Test":"(?P<test>[^"]+)"`},
+		{name: "ginkgo", role: report, hints: "^[FAIL] ", pattern: `^\[(?:FAIL|Fail)\] (?P<test>.*\[It\].*)`},
+	}
+}
+
+func pythonRules() []rule {
+	return []rule{
+		{name: "pytest", role: report, extent: alone, read: readPytestSection, hints: "_$",
+			pattern: `^_+ (?:ERROR collecting (?P<suite>\S+)|(?:ERROR at \w+ of |\[doctest\] )?(?P<test>[^_ ].*?|_\w.*?)) _+$`},
+		{name: "pytest-summary", role: report, extent: alone, read: readPytestSummary, hints: "^FAILED |^ERROR ",
+			pattern: `^(?:FAILED|ERROR) (?:\[[\d.]+s\] )?(?:(?P<suite>[^\s:]+\.\w+)::(?P<test>[^\s\[]+(?:\[.*?\])?)|(?P<suite>[^\s:]+\.py))(?: - (?P<msg>.*))?$`},
+		{name: "pytest-progress", role: mention, extent: alone, read: readPytestSummary, hints: " FAILED| ERROR ",
+			pattern: `^(?P<suite>[^\s:]+\.py)::(?P<test>.+?) (?:FAILED|ERROR)\b`},
+		{name: "unittest", role: report, extent: alone, read: readUnittest, hints: "^FAIL: |^ERROR: ",
+			pattern: `^(?:FAIL|ERROR): (?P<test>\S+)(?: \((?P<suite>[\w.]+)\).*)?$`},
+		{name: "unittest-progress", role: mention, extent: alone, hints: "... FAIL$|... ERROR$", pattern: `^(?P<test>.+?)(?: \((?P<suite>[\w.]+)\))? \.\.\. (?:FAIL|ERROR)$`},
+	}
+}
+
+func javaScriptRules() []rule {
+	return []rule{
+		{name: "vitest", role: report, extent: alone, read: readVitest, hints: "^FAIL ",
+			pattern: `^FAIL +(?:\S+ +)??(?P<suite>\S+\.\w+)(?: > (?P<test>.+)| \[ .* \])$`},
+		{name: "jest-file", role: suiteStart, hints: "^FAIL ", pattern: `^FAIL +(?:.+ )?(?P<suite>\S+\.(?:[cm]?[jt]sx?|vue|coffee))(?: \(.*\))?$`},
+		{name: "jest-console", role: noise, hints: "^● Console$|^● Deprecation|^● Validation Warning|^●  "},
+		{name: "jest", role: report, suiteOf: "jest-file", after: "jest-file", hints: "^● ", pattern: `^● (?P<test>.+)`},
+		{name: "playwright", role: report, read: readPlaywright, hints: " › ",
+			pattern: `^\d+\) (?:\[.+?\] › )?(?P<suite>\S+?):\d+:\d+ › (?P<test>.+?)[ ─=]*$`},
+		{name: "playwright-flaky", role: recovered, hints: " flaky$", pattern: `^\d+ flaky$`},
+		{name: "tap", role: report, suiteOf: "test-file-output", read: readTAP, hints: "^not ok", pattern: `^not ok\b *\d* *-? *(?P<test>.*?)(?: # time=.*| in \d+ms)?$`},
+		{name: "node-test", role: report, read: readNodeTest, hints: "^✖ ", pattern: `^✖ (?P<test>.+) \([\d.]+m?s\)$`},
+		{name: "karma", role: report, hints: " FAILED$", pattern: `^(?:\w*Chrome\w*|Firefox\w*|Safari|PhantomJS|Edge|IE)[\w .]* \([^)]*\) (?P<test>.+) FAILED$`},
+		{name: "crossed-test", role: mention, hints: "^✕ |^× ", pattern: `^[✕×] (?P<test>.+?) \(?\d+ ?m?s\)?$`},
+	}
+}
+
+func jvmRules() []rule {
+	return []rule{
+		{name: "surefire-class", role: suiteStart, hints: "<<< FAILURE!|<<< ERROR!", pattern: `^Tests run: .*<<< \w+!(?: -+ in (?P<suite>\S+))?`},
+		{name: "surefire", role: report, suiteOf: "surefire-class", extent: paragraph, read: readSurefire, hints: "<<< FAILURE!|<<< ERROR!",
+			pattern: `^(?P<test>.+?) +(?:-- )?Time elapsed: `},
+		{name: "surefire-flakes", role: recovered, extent: section, hints: "^Flakes:$|^Flaked tests:$"},
+		{name: ruleSurefireList, role: list, extent: alone, hints: "^Failed tests:|^Tests in error:"},
+		{name: "gradle-test", role: report, hints: " FAILED$", pattern: `^(?P<suite>[\w.$ ]+?) > (?P<test>.+) FAILED$`},
+		{name: "ant-junit", role: report, extent: paragraph, hints: "^Testcase: ", pattern: `^Testcase: (?P<test>[^(]+)\((?P<suite>[\w.$]+)\):\s+(?:FAILED|Caused an ERROR)`},
+		{name: "scalatest", role: report, hints: "*** FAILED ***", pattern: `^- (?P<test>.+) \*\*\* FAILED \*\*\*`},
+		{name: "sbt-junit", role: report, hints: "^Test ", pattern: `^Test (?P<suite>[\w.$]+)\.(?P<test>\S+) failed: (?P<msg>.*?)(?:, took .*)?$`},
+		{name: "clojure-test", role: report, extent: paragraph, hints: "^FAIL in (|^ERROR in (", pattern: `^(?:FAIL|ERROR) in \((?P<test>[^)]+)\)(?: \((?P<file>[^:)]+))?`},
+	}
+}
+
+func otherRunnerRules() []rule {
+	const numbered = "^1) |^2) |^3) |^4) |^5) |^6) |^7) |^8) |^9) |0) |1) |2) |3) |4) |5) |6) |7) |8) |9) "
+	return []rule{
+		{name: "cargo-target", role: suiteStart, hints: "^Running ", pattern: `^Running .*target.*[/\\]deps[/\\](?P<suite>\w+)-[0-9a-f]{16}`},
+		{name: "cargo-test", role: report, suiteOf: "cargo-target", extent: section, read: readRustPanic, hints: " stdout ----$",
+			pattern: `^---- (?P<test>.+?)(?: \(line \d+\))? stdout ----$`},
+		{name: "cargo-progress", role: mention, suiteOf: "cargo-target", extent: alone, hints: "... FAILED$", pattern: `^test (?P<test>.+) \.\.\. FAILED$`},
+		{name: "nextest", role: report, extent: alone, hints: "^FAIL [", pattern: `^FAIL \[ *[\d.]+s\] (?:\([ \d/]+\) )?(?P<suite>\S+) (?P<test>\S+)$`},
+		{name: "dotnet-test", role: report, extent: paragraph, hints: "^Failed |^X ", pattern: `^(?:Failed|X) (?P<test>\S.*) \[[<\d. hm]+s?\]$`},
+		{name: "xunit", role: report, hints: " [FAIL]$", pattern: `^(?P<test>\w+\.\S.*) \[FAIL\]$`},
+		{name: "googletest", role: report, extent: alone, read: readGoogleTest, hints: "^[  FAILED  ] ", pattern: `^\[  FAILED  \] (?P<test>\S+\.[^\s,]+).* \(\d+ ms\)$`},
+		{name: "ctest", role: mention, extent: alone, hints: "***Failed|***Exception|***Timeout", pattern: `Test +#\d+: (?P<test>\S+) \.*\*\*\*`},
+		{name: "bazel-test", role: mention, hints: " FAILED in | TIMEOUT in ", pattern: `^(?P<test>//\S+) +(?:FAILED|TIMEOUT) in `},
+		{name: "xctest", role: report, hints: "] : ", pattern: `^(?P<file>\S+?):\d+: error: -\[(?P<suite>\S+) (?P<test>\S+)\] : (?P<msg>.*)`},
+		{name: "perl-test", role: report, extent: alone, read: readComments, hints: "#   Failed test", pattern: `^# +Failed test '(?P<test>.+)'`},
+		{name: "testthat", role: report, extent: paragraph, hints: ". Failure|. Error|─ Failure |─ Error |- Failure |- Error ",
+			pattern: `^(?:[─-]+ )?(?:\d+\. )?(?:Failure|Error)(?: ?\([@']?(?P<suite>[^:#)]+)[^)]*\))?: (?P<test>.+?)(?: \(@(?P<suite>[^#)]+)[^)]*\))?[ ─-]*$`},
+		{name: "minitest", role: report, extent: paragraph, read: readMinitest, hints: "Failure:$|Error:$", pattern: `^(?:\d+\) )?(?:Failure|Error):$`},
+		{name: "rspec-summary", role: report, extent: alone, hints: "^rspec ", pattern: `^rspec '?(?:\./)?(?P<suite>[^\s:\[]+)\S* # (?P<test>.+)`},
+		{name: "exunit", role: report, hints: ") test |) doctest |) property ", pattern: `^\d+\) (?P<test>(?:test|doctest|property) .+) \((?P<suite>[\w.]+)\)$`},
+		{name: "phpunit", role: report, after: ruleFailureList, extent: section, hints: numbered, pattern: `^\d+\) (?P<suite>[\w\\]+)::(?P<test>\w+(?: with data set (?:#\d+|".*?"))?)`},
+		// Mocha, Jasmine, RSpec and others number their failures under a heading.
+		{name: "numbered-test", role: report, after: ruleFailureList, read: readNumbered, hints: numbered, pattern: `^\d+\) (?P<test>.+)`},
+		{name: ruleFailureList, role: list, extent: alone, hints: " failing$|^Failures:$|^Errors:$|^There was |^There were ",
+			pattern: `^(?:\d+ failing|[Ff]ailures:|Errors:|There (?:was|were) \d+ (?:failure|error)s?:)$`},
+		{name: ruleOtherList, role: list, extent: alone, hints: "^Pending:|^There was |^There were ",
+			pattern: `^(?:Pending:|There (?:was|were) \d+ (?:skipped|incomplete|risky|warning|PHPUnit))`},
+	}
+}
+
+func tallyRules() []rule {
+	return []rule{
+		{name: "tally", role: tally, hints: "^Tests: |^Tests run: |^Test Suites: |^Test Files |^Tests  |^test result: FAILED|^FAILED (|^Failed!  - |^FAILURES!|^ERRORS!",
+			pattern: `(?i)fail|error`},
+		{name: "pytest-tally", role: tally, hints: " failed| error", pattern: `^=* ?\d+ (?:failed|passed|errors?)\b.* in [\d.]+ ?s`},
+		{name: "count", role: tally, hints: " examples, | tests, | runs, | specs, | tests completed, |^# fail |^ℹ fail |^Found |^✖ |^**Aggregate: ",
+			pattern: `^(?:\d+ (?:examples|tests|runs|specs|tests completed), .*\b[1-9]\d* (?:fail|error)|[#ℹ] fail [1-9]|Found [1-9]\d* errors?\b|✖ \d+ problems? \([1-9]|\*\*Aggregate: )`},
+	}
+}

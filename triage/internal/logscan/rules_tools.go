@@ -1,0 +1,84 @@
+package logscan
+
+import "slices"
+
+// toolRules know compilers, linters, package managers and interpreters.
+func toolRules() []rule {
+	return slices.Concat(compilerRules(), buildToolRules(), crashRules(), generalRules())
+}
+
+func compilerRules() []rule {
+	const file = `(?P<file>(?:[A-Za-z]:)?[^\s:(]+\.[\w+]+)`
+	return []rule{
+		// gcc, clang, javac, mypy, swiftc, scalac, ghc
+		{name: "compiler", role: diagnostic, read: readCompiler, hints: ": error|: fatal error",
+			pattern: `^` + file + `:(?:\d+[:-]|\(\d+,\d+\)[:-])+ (?P<msg>(?:fatal )?error\b.*)`},
+		// tsc, csc, msvc
+		{name: "compiler-code", role: diagnostic, hints: " error TS|: error |: fatal error ",
+			pattern: `(?:^|\s|>)` + file + `(?:\([\d,]+\) ?:|:\d+:\d+ -| ?:) (?P<msg>(?:fatal )?error [A-Z]+\d+ ?:.*?)(?: \[\S+proj.*\])?$`},
+		{name: "maven-compiler", role: diagnostic, read: readSymbol, hints: ".java:[|.kt:[|.scala:[|.groovy:[", pattern: `^/?` + `(?P<file>.+?\.\w+):\[\d+(?:,\d+)?\] (?:error: )?(?P<msg>.*)`},
+		{name: "kotlinc", role: diagnostic, hints: "^e: ", pattern: `^e: (?:file://)?(?P<file>\S+\.kts?):? ?(?:\d+:\d+|\(\d+, \d+\):) (?P<msg>.*)`},
+		{name: "go-compiler", role: diagnostic, read: readUnindented, hints: ".go:", pattern: `^(?:vet: |Error: )?(?P<file>\S+\.go):\d+:\d+: (?P<msg>.*)`},
+		{name: "rustc", role: diagnostic, extent: paragraph, read: readArrow, hints: "^error[E", pattern: `^(?P<msg>error\[E\d+\]: .*)`},
+		{name: "eslint", role: diagnostic, extent: alone, read: readFileAbove, hints: "  error  |  ✖  ", pattern: `^\d+:\d+ +(?:error|✖) +(?P<msg>.*)`},
+		{name: "python-linter", role: diagnostic, hints: ".py:|.pyi:", pattern: `^` + file + `:\d+:\d+: (?P<msg>[A-Z]+\d{3,4}\b.*)`},
+		{name: "rubocop", role: diagnostic, hints: ": C: |: W: |: E: |: F: ", pattern: `^` + file + `:\d+:\d+: [CWEF]: (?P<msg>.*)`},
+		{name: "linker", role: diagnostic, read: readLinker, hints: "undefined reference to|multiple definition of|undefined symbol: |^Undefined symbols for|ld: cannot find|ld: library not found",
+			pattern: `(?P<msg>(?:undefined reference to|multiple definition of|error: undefined symbol:|^Undefined symbols for|cannot find -l|library not found).*)`},
+		{name: "cmake", role: diagnostic, read: readMessageBelow, hints: "^CMake Error", pattern: `^CMake Error(?: (?:at|in) (?P<file>[^\s:]+))?`},
+		{name: "latex", role: diagnostic, extent: paragraph, hints: "^! ", pattern: `^! (?P<msg>(?:LaTeX Error|Package \w+ Error|Undefined control|Missing|Extra|Too many|Misplaced|Paragraph ended|File ended).*)`},
+	}
+}
+
+func buildToolRules() []rule {
+	return []rule{
+		{name: "maven", role: problem, weight: weightTool, extent: paragraph, read: readMaven, hints: "^Failed to execute goal ",
+			pattern: `^Failed to execute goal (?:\S+ \(.*?\) )?(?P<msg>.*?)(?: -> \[Help \d\])?$`},
+		{name: "gradle", role: problem, weight: weightTool, extent: section, read: readGradle, hints: "^* What went wrong:"},
+		{name: "ant", role: problem, weight: weightError, extent: paragraph, read: readMessageBelow, hints: "^BUILD FAILED$"},
+		{name: "ninja", role: problem, weight: weightError, extent: alone, hints: "^FAILED: ", pattern: `^FAILED: `},
+		{name: "make-target", role: problem, weight: weightTool, hints: ": *** ", pattern: `^\S+: \*\*\* (?P<msg>.*)`},
+		{name: "terraform", role: problem, weight: weightTool, extent: alone, read: readTerraform, hints: "^│ Error: ", pattern: `^│ (?P<msg>Error: .*)`},
+		{name: "pip", role: problem, weight: weightTool, hints: "^ERROR: Could not |^ERROR: No matching distribution|^ERROR: Cannot install|^ERROR: Package '|" +
+			"^ERROR: Invalid requirement|^Could not find a version that|^× No solution found"},
+		{name: "package-manager", role: problem, weight: weightTool, hints: "ERR_PNPM_|^E: |^error An unexpected error occurred|^Your requirements could not be resolved|" +
+			"^Bundler could not find|^Could not find gem|^An error occurred while installing|^error Your lockfile needs|missing go.sum entry|^go: updates to go.mod needed"},
+		{name: "go-module", role: problem, weight: weightError, hints: "^go: ", pattern: `^go: (?:\S+@\S+(?: requires|: )|go\.mod requires|module \S+: )`},
+		{name: "docker", role: problem, weight: weightException, hints: "failed to solve: |Error response from daemon: ", pattern: `(?P<msg>(?:failed to solve|Error response from daemon): .*)`},
+		{name: "curl", role: problem, weight: weightException, hints: "^curl: ("},
+		{name: "git", role: problem, weight: weightException, hints: "^fatal: |^CONFLICT (|^! [rejected]|^! [remote rejected]"},
+		{name: "formatter", role: problem, weight: weightTool, read: readFormatter, hints: "^Would reformat|^Code style issues found|^Diff in /|Imports are incorrectly sorted"},
+		{name: "diff", role: problem, weight: weightError, extent: alone, read: readDiff, hints: "^diff --git a/|^diff -u ", pattern: `^diff (?:--git|-u) \S+ (?:b/)?(?P<file>\S+)`},
+		{name: "pre-commit", role: problem, weight: weightException, extent: paragraph, hints: "...Failed$", pattern: `^(?P<msg>.+?)\.{3,}Failed$`},
+		{name: "shellcheck", role: problem, weight: weightTool, extent: paragraph, read: readMessageLast, hints: "^In ", pattern: `^In (?P<file>\S+) line \d+:$`},
+	}
+}
+
+func crashRules() []rule {
+	return []rule{
+		{name: "traceback", role: problem, weight: weightTool, extent: alone, read: readTraceback, hints: "^Traceback (most recent call last):"},
+		{name: "go-panic", role: problem, weight: weightTool, extent: section, hints: "^panic: |^fatal error: ", pattern: `^(?:panic: |fatal error: (?:all goroutines|concurrent map|runtime|stack))`},
+		{name: "rust-panic", role: problem, weight: weightTool, extent: paragraph, read: readRustPanic, hints: " panicked at ", pattern: `^thread '`},
+		{name: "sanitizer", role: problem, weight: weightCompiler, extent: paragraph, hints: "Sanitizer: ", pattern: `ERROR: (?P<msg>\w+Sanitizer: \S+)`},
+		{name: "elixir", role: problem, weight: weightTool, extent: paragraph, hints: "^** ("},
+		{name: "r", role: problem, weight: weightException, hints: "^Error in ", pattern: `^Error in .*:`},
+		{name: "php", role: problem, weight: weightTool, extent: paragraph, hints: "^PHP Fatal error|^PHP Parse error|^Fatal error: |^Parse error: "},
+		{name: "ruby", role: problem, weight: weightTool, hints: "Error)$", pattern: `^(?P<file>\S+):\d+:in .*?': (?P<msg>.*)`},
+		{name: "killed", role: problem, weight: weightTool, nature: Exhausted, hints: "^Killed$| Killed  ", pattern: `^Killed$|line \d+: +\d+ Killed `},
+		{name: "exception", role: problem, weight: weightException, read: readException, hints: "Error:|Error [|Exception|Error$|Failure:",
+			pattern: `^(?:Exception in thread ".*?" |Uncaught |Unhandled exception\. )?(?P<msg>(?:[\w.$\\]+(?:Error|Exception|Failure)(?: \[\w+\])?(?: ?:.*)?|(?:Error|Exception)(?: \[\w+\])?: .*))$`},
+	}
+}
+
+// generalRules know shapes that many tools share.
+func generalRules() []rule {
+	return []rule{
+		{name: "error", role: problem, weight: weightException, read: readArrow, hints: "^error: |^ERROR in "},
+		{name: "crossed", role: problem, weight: weightError, hints: "^✖|^✗|^✘|^❌|^× |^✕|^⨯"},
+		{name: "located", role: problem, weight: weightError, hints: locatedHints,
+			pattern: `^(?P<file>[^\s:(]+\.[A-Za-z]\w*)(?::\d+){1,2}:? +(?P<msg>\S.* .*)`},
+	}
+}
+
+const locatedHints = ".c:|.h:|.cc:|.cpp:|.js:|.jsx:|.ts:|.tsx:|.py:|.rb:|.md:|.rst:|.yml:|.yaml:|.json:|.scala:|.java:|.erl:|.ex:|.lua:|.php:|.sh:|" +
+	".swift:|.kt:|.rs:|.hs:|.tex:|.css:|.scss:|.proto:|.pl:|.R:|.dart:"

@@ -1,0 +1,284 @@
+package logscan
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
+)
+
+// step collects what one step or command of a job printed.
+type step struct {
+	opts      Options
+	name      string
+	script    bool // a shell script, which fails by its exit code alone
+	cleanup   bool
+	aggregate bool
+
+	reports, mentions testSet
+	suites            map[string]string // by suiteStart rule; also records which lists have opened
+	diagnostics       burst
+	brokenBuild       bool    // a package did not compile, beside any failing tests
+	bursts            []burst // each weightier than all that follow it
+	teamLines         []teamLine
+
+	progress  int // ordinary lines so far: the measure of distance
+	lastPass  int // the number of the last line that showed something to pass
+	claimed   int // the last line that belongs to a finding
+	tail      []line
+	tallies   []line
+	wrapper   line // the first since the last ordinary line
+	annotated line // the last ##[error]
+	sinceMark int  // lines since then
+	ending    line
+}
+
+// burst is a run of errors with little else between them.
+type burst struct {
+	lead     *finding // the first of the weightiest
+	findings []*finding
+	progress int // of the step, at the last of them
+}
+
+const (
+	burstGap  = 2 // ordinary lines that may stand between the errors of a burst
+	tailLines = 3
+)
+
+func newStep(opts Options, name string) *step {
+	return &step{opts: opts, name: name}
+}
+
+func (s *step) take(v view) {
+	l := v.at(0)
+	if s.ending.number > 0 || l.role == blank {
+		return
+	}
+	if s.sinceMark++; l.level == annotated {
+		s.annotated, s.sinceMark = *l, 0
+	}
+	s.matchTeamRules(l)
+	if l.number <= s.claimed {
+		return
+	}
+	if l.role <= diagnostic && s.opts.Baseline.has(l.text) {
+		s.progress++
+		return
+	}
+	switch l.role {
+	case output:
+		s.takeOutput(l)
+	case retry:
+		s.takeRetry(l)
+	case pass:
+		s.takePass(l)
+	case wrapper:
+		s.takeWrapper(l)
+	case tally:
+		s.takeTally(l)
+	case suiteStart, suiteEnd, list, recovered:
+		s.takeContext(v)
+	case problem, diagnostic, mention, report:
+		s.takeFinding(v)
+	}
+}
+
+func (s *step) takeOutput(l *line) {
+	if isDivider(l.body) {
+		return
+	}
+	// What a tool prints while it gives up is advice, not progress.
+	if s.wrapper.number > 0 && l.number-s.wrapper.number < maxShown {
+		return
+	}
+	s.progress++
+	s.wrapper = line{}
+	if len(s.tail) == tailLines {
+		s.tail = append(s.tail[:0], s.tail[1:]...)
+	}
+	s.tail = append(s.tail, *l)
+}
+
+func (s *step) takeWrapper(l *line) {
+	if s.wrapper.number == 0 {
+		s.wrapper = *l
+	}
+}
+
+func (s *step) takeTally(l *line) {
+	const kept = 2
+	if len(s.tallies) == kept {
+		s.tallies = s.tallies[1:]
+	}
+	s.tallies = append(s.tallies, *l)
+}
+
+// takeRetry marks the error that is being tried again. If every try fails, the
+// last one follows unmarked.
+func (s *step) takeRetry(*line) {
+	if n := len(s.bursts); n > 0 && s.progress-s.bursts[n-1].progress <= burstGap {
+		s.bursts[n-1].lead.retried = true
+	}
+}
+
+func (s *step) takePass(l *line) {
+	s.progress++
+	s.lastPass, s.wrapper, s.tail = l.number, line{}, s.tail[:0]
+	if len(s.reports.findings) > 0 && strings.Contains(l.rule.pattern, "<suite>") {
+		var passed finding
+		l.rule.fill(&passed, l.body)
+		s.reports.drop(func(f *finding) bool { return f.suite == relativePath(passed.suite) })
+	}
+}
+
+func (s *step) takeFinding(v view) {
+	f := s.read(v)
+	if f == nil {
+		return
+	}
+	s.claimed = f.last
+	switch role := v.at(0).role; {
+	case f.rule != nil && role >= mention:
+		s.takeTest(f, role)
+	case f.head.role == wrapper:
+		s.takeWrapper(&f.head)
+	case f.head.role == diagnostic:
+		f.weight = weightCompiler
+		s.diagnostics.add(f, s.progress)
+	default:
+		s.takeProblem(f)
+	}
+}
+
+// read applies the line's rule. A line that its rule rejects is left to the
+// general method.
+func (s *step) read(v view) *finding {
+	l := v.at(0)
+	if _, opened := s.suites[l.ruleAfter()]; opened || l.ruleAfter() == "" {
+		if f := newFinding(v); f.rule == nil || f.rule.read == nil || f.rule.read(f, v) {
+			return f
+		}
+	}
+	b := book()
+	l.rule = nil
+	if l.role, l.weight = b.weigh(l.body, l.level, b.finder.find(l.body, nil)); l.role != problem {
+		s.progress++
+		return nil
+	}
+	return newFinding(v)
+}
+
+func (l *line) ruleAfter() string {
+	if l.rule == nil {
+		return ""
+	}
+	return l.rule.after
+}
+
+func (s *step) takeProblem(f *finding) {
+	s.wrapper = line{}
+	var b burst
+	if n := len(s.bursts); n > 0 {
+		if last := s.bursts[n-1]; s.progress-last.progress <= burstGap && s.lastPass < last.lead.last {
+			b, s.bursts = last, s.bursts[:n-1]
+		}
+	}
+	b.add(f, s.progress)
+	// An earlier burst that is no weightier can never win.
+	s.bursts = slices.DeleteFunc(s.bursts, func(earlier burst) bool { return earlier.lead.weight <= b.lead.weight })
+	s.bursts = append(s.bursts, b)
+}
+
+func (b *burst) add(f *finding, progress int) {
+	switch {
+	case b.lead == nil, f.weight > b.lead.weight:
+		b.lead = f
+	case b.lead.retried && f.weight == b.lead.weight:
+		b.lead = f
+	}
+	if b.progress = progress; len(b.findings) < maxShown {
+		b.findings = append(b.findings, f)
+	}
+}
+
+// end records the line with which the service ended the step.
+func (s *step) end(l line) {
+	// A reason outranks the exit code or cancellation that comes with it.
+	if s.ending.number == 0 || s.ending.rule.nature == Code && l.rule.nature != Code {
+		s.ending = l
+	}
+}
+
+// hasFailed reports whether the service marked the step as failed. An action
+// fails with a last ##[error]; a script's may come from a problem matcher.
+func (s *step) hasFailed() bool {
+	const near = 30
+	return s.ending.number > 0 || !s.script && s.annotated.number > 0 && s.sinceMark <= near
+}
+
+// looksFailed judges a step whose end is not in the log.
+func (s *step) looksFailed() bool {
+	root, score := s.root()
+	return len(s.tests()) > 0 || s.wrapper.number > 0 && s.wrapper.rule != nil || s.annotated.number > 0 || len(s.teamLines) > 0 ||
+		len(s.tallies) > 0 || root != nil && root.lead.weight >= weightError && score >= weightWord ||
+		s.wrapper.number > 0 && strings.Contains(strings.ToLower(s.wrapper.body), "fail")
+}
+
+// strength is the weight of the step's best explanation.
+func (s *step) strength() int {
+	if len(s.tests()) > 0 {
+		return weightCompiler
+	}
+	if root, _ := s.root(); root != nil {
+		return root.lead.weight
+	}
+	return 0
+}
+
+// root picks the burst that best explains the failure. Weight fades with the
+// output that followed, since a program that goes on has survived its error.
+func (s *step) root() (best *burst, score int) {
+	const fading, survived, least = 7, 25, 10
+	score = least
+	consider := func(b *burst) {
+		distance := s.progress - b.progress
+		points := b.lead.weight - int(fading*math.Log2(1+float64(distance)/2))
+		if b.lead.last < s.lastPass {
+			points -= survived
+		}
+		if b.lead.retried && distance > 0 {
+			points = 0
+		}
+		if points > score {
+			best, score = b, points
+		}
+	}
+	if s.diagnostics.lead != nil {
+		consider(&s.diagnostics)
+	}
+	for i := range s.bursts {
+		consider(&s.bursts[i])
+	}
+	return best, score
+}
+
+// teamLine is a line that a team's rule matched.
+type teamLine struct {
+	line line
+	rule int
+}
+
+func (s *step) matchTeamRules(l *line) {
+	const kept = 200
+	if l.role == pass || len(s.teamLines) == kept || len(s.opts.Rules) == 0 || l.rule != nil && l.rule.name == "test-started" {
+		return
+	}
+	text := plain.Redact(strings.TrimPrefix(l.text, "##[error]"))
+	for i, r := range s.opts.Rules {
+		if r.Pattern.MatchString(text) && !s.opts.Baseline.has(l.text) {
+			s.teamLines = append(s.teamLines, teamLine{*l, i})
+			return
+		}
+	}
+}

@@ -1,0 +1,214 @@
+package logscan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
+)
+
+const (
+	maxTests      = 1000 // kept of one step
+	detailedTests = 50   // of those, kept with all their lines
+)
+
+// testSet holds a step's failing tests, each once however often it is reported.
+type testSet struct {
+	findings []*finding
+	byName   map[string][]*finding
+}
+
+func (t *testSet) add(f *finding) {
+	name := f.test + "\x00" + f.detail
+	for _, known := range t.byName[name] {
+		if known.isSameTest(f) {
+			known.absorb(f)
+			return
+		}
+	}
+	if len(t.findings) == maxTests {
+		return
+	}
+	if len(t.findings) >= detailedTests {
+		f.lines = slices.Clone(f.lines[:min(2, len(f.lines))])
+	}
+	if t.byName == nil {
+		t.byName = map[string][]*finding{}
+	}
+	t.findings, t.byName[name] = append(t.findings, f), append(t.byName[name], f)
+}
+
+func (t *testSet) drop(match func(*finding) bool) {
+	t.findings = slices.DeleteFunc(t.findings, func(f *finding) bool {
+		if !match(f) {
+			return false
+		}
+		name := f.test + "\x00" + f.detail
+		if t.byName[name] = slices.DeleteFunc(t.byName[name], func(known *finding) bool { return known == f }); len(t.byName[name]) == 0 {
+			delete(t.byName, name)
+		}
+		return true
+	})
+}
+
+// isSameTest compares two reports of one name. A report without a suite is that
+// of a known test only if it is of another kind, as a section is to a summary.
+func (f *finding) isSameTest(later *finding) bool {
+	switch {
+	case f.suite == "":
+		return true
+	case later.suite == "":
+		return f.rule != later.rule && f.alsoFrom != later.rule
+	}
+	return f.suite == later.suite || f.rule != later.rule && strings.HasSuffix(f.suite, "/"+later.suite)
+}
+
+func (f *finding) absorb(later *finding) {
+	if f.suite == "" {
+		f.suite = later.suite
+	}
+	if later.rule == f.rule && f.message != "" || later.rule == f.alsoFrom {
+		return
+	}
+	f.alsoFrom = later.rule
+	switch {
+	case len(later.lines) > 1 && len(f.lines) == 1 || f.message == "":
+		f.head, f.first, f.last, f.message, f.file = later.head, later.first, later.last, later.message, later.file
+		f.lines = later.lines
+	case later.rule.name == "pytest-summary":
+		// The summary names the test, so the source listing is not needed.
+		const telling = 3
+		f.lines = append([]line{later.head}, f.lines[min(1, len(f.lines)-1):min(telling, len(f.lines))]...)
+		if later.message != "" {
+			f.head = later.head
+		}
+	}
+}
+
+func (s *step) takeTest(f *finding, kind role) {
+	switch f.rule.name {
+	case ruleTrial:
+		for _, probe := range splitTrials(f) {
+			s.reports.add(probe)
+		}
+		return
+	case ruleSafeOutput:
+		s.reports.add(asSafeOutput(f))
+		return
+	}
+	if f.test == "" && f.suite == "" {
+		return
+	}
+	if f.suite == "" {
+		f.suite = s.suites[f.rule.suiteOf]
+	}
+	if f.suite = relativePath(f.suite); f.message == "" {
+		f.findMessage()
+	}
+	if kind == mention {
+		s.mentions.add(f)
+	} else {
+		s.reports.add(f)
+	}
+}
+
+// takeContext handles the lines that say something of the tests around them.
+func (s *step) takeContext(v view) {
+	l := v.at(0)
+	if s.suites == nil {
+		s.suites = map[string]string{}
+	}
+	var named finding
+	l.rule.fill(&named, l.body)
+	switch l.role {
+	case suiteStart:
+		s.suites[l.rule.name] = named.suite
+	case suiteEnd:
+		s.endSuite(l, &named)
+	case list:
+		s.openList(v)
+	case recovered:
+		f := newFinding(v)
+		s.claimed = f.last
+		s.reports.drop(func(test *finding) bool { return slices.ContainsFunc(f.lines, test.isNamedIn) })
+	}
+}
+
+func (f *finding) isNamedIn(l line) bool {
+	before, after, found := strings.Cut(plain.Redact(l.body), f.test)
+	if !found || f.test == "" || after != "" && after[0] != ' ' && after[0] != '(' {
+		return false
+	}
+	suite := f.suite[strings.LastIndexByte(f.suite, '/')+1:]
+	return strings.Contains(before+after, suite)
+}
+
+// endSuite gives the tests that still lack a suite the one that l names.
+func (s *step) endSuite(l *line, named *finding) {
+	s.brokenBuild = s.brokenBuild || named.message != ""
+	s.takeWrapper(l)
+	var waiting []*finding
+	s.reports.drop(func(f *finding) bool {
+		waits := f.suite == "" && f.rule.suiteOf == l.rule.name
+		if waits {
+			waiting = append(waiting, f)
+		}
+		return waits
+	})
+	for _, f := range waiting {
+		f.suite, f.footer = named.suite, *l
+		s.reports.add(f)
+	}
+	if len(waiting) > 0 || named.message != "" {
+		return
+	}
+	// The package failed outside any test: in TestMain, an init or a goroutine.
+	if root, _ := s.root(); root != nil && root.lead.suite == "" && s.progress-root.progress <= burstGap {
+		root.lead.suite, root.lead.footer = named.suite, *l
+	}
+}
+
+func (s *step) openList(v view) {
+	switch name := v.at(0).rule.name; name {
+	case ruleSafeOutputList:
+		for _, f := range listedSafeOutputs(v) {
+			s.reports.add(f)
+			s.claimed = f.last
+		}
+	case ruleOtherList:
+		delete(s.suites, ruleFailureList)
+	default:
+		s.suites[name] = ""
+		for _, f := range listedSurefireTests(v) {
+			s.mentions.add(f)
+			s.claimed = f.last
+		}
+	}
+}
+
+// tests returns the failing tests, without those that fail only through another:
+// a parent through its subtest, a file through its test.
+func (s *step) tests() []*finding {
+	all := s.reports.findings
+	if len(all) == 0 {
+		all = s.mentions.findings
+	}
+	parents := map[[2]string]*finding{}
+	for _, f := range all {
+		if f.test != "" {
+			parents[[2]string{f.suite, ""}] = f
+		}
+		for i, c := range f.test {
+			if c == '/' && strings.HasPrefix(f.source(), "go") {
+				parents[[2]string{f.suite, f.test[:i]}] = f
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(f *finding) bool {
+		child := parents[[2]string{f.suite, f.test}]
+		if child != nil && f.test != "" && !slices.ContainsFunc(child.lines, func(l line) bool { return l.number == f.head.number }) {
+			child.lines = append(child.lines, f.lines...)
+		}
+		return child != nil && (f.suite != "" || f.test != "")
+	})
+}

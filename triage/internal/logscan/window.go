@@ -1,0 +1,49 @@
+package logscan
+
+// reach is how many lines a rule can look back and ahead.
+const reach = 1000
+
+// window slides over a log and holds the classified lines around the current one.
+type window struct {
+	reader *lineReader
+	judge  classifier
+	ring   []line // line n is at (n-1) % ringSize
+}
+
+const ringSize = 2048
+
+// load reads ahead of line number, and reports whether that line exists.
+func (w *window) load(number int) bool {
+	for w.reader.number < number+reach && w.reader.next() {
+		l := w.judge.classify(w.reader.number, string(w.reader.text))
+		if len(w.ring) < ringSize {
+			w.ring = append(w.ring, l)
+		} else {
+			w.ring[(l.number-1)%ringSize] = l
+		}
+	}
+	return number <= w.reader.number
+}
+
+// view is the log as seen from one line.
+type view struct {
+	window *window
+	number int
+}
+
+// at returns the line offset lines away. Past the log or the reach, it is a boundary.
+func (v view) at(offset int) *line {
+	number := v.number + offset
+	if number < 1 || number > v.window.reader.number || offset < -reach || offset > reach {
+		return &line{role: boundary}
+	}
+	return &v.window.ring[(number-1)%ringSize]
+}
+
+// skipBlanks returns the first offset from offset on, going by step, that has text.
+func (v view) skipBlanks(offset, step int) int {
+	for v.at(offset).role == blank {
+		offset += step
+	}
+	return offset
+}
