@@ -1,0 +1,153 @@
+package triage
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// ActionKind is what an action does.
+type ActionKind string
+
+// The kinds of action.
+const (
+	Rekick    ActionKind = "rekick"
+	Decide    ActionKind = "decide"
+	Judge     ActionKind = "verdict"
+	Label     ActionKind = "label"
+	Comment   ActionKind = "comment"
+	Close     ActionKind = "close"
+	Reopen    ActionKind = "reopen"
+	FileIssue ActionKind = "file_issue"
+	Sleep     ActionKind = "snooze"
+	Wake      ActionKind = "unsnooze"
+	Merge     ActionKind = "merge"
+	Split     ActionKind = "split"
+)
+
+// Status is how far an action, or one of its steps, has come.
+type Status string
+
+// An action goes from Planned to Queued, then to Undone, Expired, Skipped or
+// Sending, and from Sending to Sent, Refused or Unclear. A local action is
+// Saved at once, and can be Undone at any time.
+const (
+	Planned Status = "planned"
+	Queued  Status = "queued"
+	Sending Status = "sending"
+	Sent    Status = "sent"
+	Saved   Status = "saved"
+	Skipped Status = "skipped"
+	Refused Status = "refused"
+	Unclear Status = "unknown"
+	Undone  Status = "undone"
+	Expired Status = "expired"
+)
+
+// Pending reports whether the outbox still has work to do.
+func (s Status) Pending() bool { return s == Queued || s == Sending }
+
+// Outcome is how a re-kick turned out.
+type Outcome string
+
+// The outcomes of a re-kick.
+const (
+	OutcomeRunning   Outcome = "running"
+	OutcomePassed    Outcome = "passed"
+	OutcomeSame      Outcome = "same_failure"
+	OutcomeDifferent Outcome = "different_failure"
+	OutcomeCancelled Outcome = "cancelled"
+	OutcomeRefused   Outcome = "refused"
+	OutcomeUnknown   Outcome = "unknown"
+)
+
+// Action is something that a person does, from its plan to its line in the journal.
+type Action struct {
+	ID      int64
+	Kind    ActionKind
+	Repo    string
+	By      string
+	At      time.Time
+	Due     time.Time // the end of the undo wait
+	Status  Status
+	Reason  string // a short fixed word, when it was skipped, refused or unclear
+	Detail  string // the same in a sentence, with what to do next
+	Outcome Outcome
+	Steps   []Step // of an action on an issue
+	Intent
+
+	// Only a plan has these.
+	Effect   string // what it will set off
+	Warnings []string
+	Cost     time.Duration // runner time that a re-kick should take
+	Skips    []Skip        // every reason not to re-kick, in order
+}
+
+// Intent is what the outbox stores of an action, so its JSON names never change.
+type Intent struct {
+	Summary   string    `json:"summary"` // such as "re-kick run 7 (CI on main)"
+	Run       int64     `json:"run,omitempty"`
+	Attempt   int       `json:"attempt,omitempty"`   // the failed attempt that the person saw
+	Overrides []string  `json:"overrides,omitempty"` // skip reasons that the person overrode
+	Issue     int       `json:"issue,omitempty"`
+	Clusters  []string  `json:"clusters,omitempty"`
+	Class     Class     `json:"class,omitempty"`
+	Add       []string  `json:"add,omitempty"`
+	Remove    []string  `json:"remove,omitempty"`
+	Title     string    `json:"title,omitempty"`
+	Text      string    `json:"text,omitempty"`
+	Option    string    `json:"option,omitempty"`
+	Note      string    `json:"note,omitempty"`
+	Mode      Mode      `json:"mode,omitempty"`
+	Basis     string    `json:"basis,omitempty"`
+	Until     time.Time `json:"until,omitzero"`
+}
+
+// StepKind is one request's worth of an action.
+type StepKind string
+
+// The kinds of step.
+const (
+	StepBody        StepKind = "body"
+	StepAddLabel    StepKind = "add_label"
+	StepComment     StepKind = "comment"
+	StepRemoveLabel StepKind = "remove_label"
+	StepClose       StepKind = "close"
+	StepReopen      StepKind = "reopen"
+	StepCreate      StepKind = "create"
+)
+
+// Step is one write to an issue. The outbox stores it.
+type Step struct {
+	Kind   StepKind `json:"step"`
+	Label  string   `json:"label,omitempty"`
+	Status Status   `json:"status"`
+	Reason string   `json:"reason,omitempty"`
+}
+
+// Skip is a reason not to re-kick a run.
+type Skip struct {
+	Reason string
+	Detail string
+	Firm   bool // no person can override it
+}
+
+// Local reports whether the action stays on this machine.
+func (a Action) Local() bool { return a.Kind != Rekick && len(a.Steps) == 0 }
+
+// Target names what the action is about: a run id, "#" and an issue number, or cluster ids.
+func (a Action) Target() string {
+	switch {
+	case a.Kind == Rekick:
+		return fmt.Sprint(a.Run)
+	case a.Issue != 0:
+		return fmt.Sprintf("#%d", a.Issue)
+	}
+	return strings.Join(a.Clusters, ",")
+}
+
+// RunRef names a run.
+type RunRef struct {
+	Repo string
+	ID   int64
+}

@@ -1,0 +1,78 @@
+package triage
+
+import (
+	"bytes"
+	"encoding/gob"
+	"time"
+)
+
+// Analysis is one repository's clusters and issues, as far as they do not depend on the time.
+type Analysis struct{ data analysisData }
+
+type analysisData struct {
+	Clusters []measuredCluster
+	Issues   []Escalation
+	Awaiting []time.Time // when each run that waits for approval was created
+}
+
+// measuredCluster is a cluster with what a board needs to finish it.
+type measuredCluster struct {
+	Cluster
+	Onset    time.Time // its first occurrence where it is judged
+	BrokenAt time.Time // its latest failure that was one of three in a row
+	PassedAt time.Time // its latest pass on a commit that had failed
+}
+
+// MarshalBinary encodes the analysis for a cache. Only the same build can be relied on to decode it.
+func (a *Analysis) MarshalBinary() ([]byte, error) {
+	var buffer bytes.Buffer
+	err := gob.NewEncoder(&buffer).Encode(a.data)
+	return buffer.Bytes(), err
+}
+
+// UnmarshalBinary decodes what [Analysis.MarshalBinary] wrote.
+func (a *Analysis) UnmarshalBinary(encoded []byte) error {
+	return gob.NewDecoder(bytes.NewReader(encoded)).Decode(&a.data)
+}
+
+type analyzer struct {
+	facts  Facts
+	rules  Rules
+	runs   *runIndex
+	byRun  map[int64][]*sighting
+	shapes map[string]*sighting // the latest sighting with a real cause in each workflow, job and step
+}
+
+// Analyze finds the clusters and escalations of one repository.
+func Analyze(facts Facts, rules Rules) *Analysis {
+	a := &analyzer{facts: facts, rules: rules, runs: indexRuns(facts.Repo, facts.Runs), byRun: map[int64][]*sighting{}, shapes: map[string]*sighting{}}
+	var data analysisData
+	var sightings []*sighting
+	method := rules.Method()
+	for i := range facts.Runs {
+		run := &facts.Runs[i]
+		if run.Conclusion == "action_required" && !run.Gone {
+			data.Awaiting = append(data.Awaiting, run.Created)
+		}
+		for _, s := range a.runs.sightings(run, method) {
+			sightings, a.byRun[run.ID] = append(sightings, s), append(a.byRun[run.ID], s)
+			if !s.byShape() {
+				a.shapes[s.shape] = s
+			}
+		}
+	}
+	issues := a.readIssues()
+	groups := regroup(facts.Repo, a.joinIssues(groupSightings(facts.Repo, sightings), issues), facts.Actions)
+	for _, g := range groups {
+		for _, issue := range g.issues {
+			issue.groups = append(issue.groups, g)
+		}
+	}
+	for _, g := range groups {
+		data.Clusters = append(data.Clusters, a.measure(g))
+	}
+	for _, issue := range issues {
+		data.Issues = append(data.Issues, a.escalation(issue))
+	}
+	return &Analysis{data}
+}

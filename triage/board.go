@@ -1,0 +1,134 @@
+package triage
+
+import (
+	"fmt"
+	"time"
+)
+
+// Board is what the dashboard and the commands show. It is never changed once
+// made, so goroutines may share it.
+type Board struct {
+	Now      time.Time
+	Sources  []Source
+	Inbox    []Row    // escalations in order of need, then snoozed and dormant ones
+	Failures []Row    // every cluster in order of impact, snoozed ones too
+	Journal  []Action // newest first
+
+	rules    Rules
+	clusters map[string]*Cluster // by id and by former id
+	issues   map[issueKey]*Escalation
+}
+
+type issueKey struct {
+	repo   string
+	number int
+}
+
+// Ability says whether the token can re-run workflows.
+type Ability string
+
+// GitHub has no call that lists a token's grants, so the answer may be unknown.
+const (
+	CanRerun     Ability = "yes"
+	CannotRerun  Ability = "no"
+	RerunUnknown Ability = "unknown"
+)
+
+// Source says how far one repository's data can be trusted.
+type Source struct {
+	Repo     Repo
+	Viewer   string
+	Rerun    Ability
+	Synced   time.Time // the end of the last sync that reached GitHub; zero for never
+	Gaps     []Gap
+	Runs     int
+	Issues   int
+	Awaiting int // runs that wait for approval
+}
+
+// Complete reports whether the repository was synced with nothing missing.
+func (s Source) Complete() bool { return !s.Synced.IsZero() && len(s.Gaps) == 0 }
+
+// Gap is something that the cache lacks.
+type Gap struct {
+	Kind   string    `json:"kind"`
+	Detail string    `json:"detail"`          // the cause and the fix, in words
+	Final  bool      `json:"final"`           // no retry can fill it, as with an expired log
+	Resume time.Time `json:"resume,omitzero"` // when a sync can go on
+}
+
+// Row is a line of the Inbox or of Failures. A row of the Inbox has an Issue,
+// and a Cluster if the issue joins one; a row of Failures the other way round.
+type Row struct {
+	Key     string // stable across refreshes
+	Repo    string
+	Cluster *Cluster
+	Issue   *Escalation
+	InInbox bool
+	Unread  bool
+	Snooze  *Snooze // nil unless it is snoozed now
+}
+
+// Snooze hides a row for a time, or until it recurs.
+type Snooze struct {
+	Since time.Time
+	Until time.Time // zero means until it recurs
+}
+
+// Title returns what the row is about: its cause where one was read, else its issue's title.
+func (r Row) Title() string {
+	if r.InInbox && (r.Cluster == nil || len(r.Cluster.Occurrences) == 0 || r.Issue.Finding == "") {
+		return r.Issue.Title
+	}
+	return r.Cluster.Title
+}
+
+// Hidden reports whether the row is left out unless a filter asks for it.
+func (r Row) Hidden() bool { return r.Snooze != nil || r.InInbox && r.Issue.Dormant }
+
+// Untriaged reports whether the row still waits for a person's judgement.
+func (r Row) Untriaged() bool {
+	if r.InInbox {
+		return r.Issue.Decision == nil
+	}
+	return r.Cluster.Verdict.By == "" && r.Cluster.State != Recovered && r.Cluster.State != Quiet
+}
+
+// Source returns the named repository's source.
+func (b *Board) Source(repo string) Source {
+	for _, source := range b.Sources {
+		if source.Repo.Name == repo {
+			return source
+		}
+	}
+	return Source{Repo: Repo{Name: repo}, Rerun: RerunUnknown}
+}
+
+// Cluster finds a cluster by its id or by one that it had earlier.
+func (b *Board) Cluster(id string) (Row, bool) {
+	if cluster, ok := b.clusters[id]; ok {
+		for _, row := range b.Failures {
+			if row.Cluster == cluster {
+				return row, true
+			}
+		}
+	}
+	return Row{}, false
+}
+
+// Issue finds a tracked issue, whether or not it waits for a person.
+func (b *Board) Issue(repo string, number int) (Row, bool) {
+	issue, ok := b.issues[issueKey{repo, number}]
+	if !ok {
+		return Row{}, false
+	}
+	return b.issueRow(issue), true
+}
+
+func (b *Board) issueRow(issue *Escalation) Row {
+	row := Row{Key: fmt.Sprintf("%s#%d", issue.Repo, issue.Number), Repo: issue.Repo, Issue: issue, InInbox: true}
+	if len(issue.Clusters) > 0 {
+		row.Cluster = b.clusters[issue.Clusters[0]]
+	}
+	return row
+}

@@ -1,0 +1,163 @@
+package triage
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/gh-oncall/gh-oncall/triage/internal/logscan"
+)
+
+// Diagnosis is what one job's log and annotations say. The cache stores it, so
+// its JSON names never change.
+type Diagnosis struct {
+	Method      string    `json:"method"`
+	Causes      []Cause   `json:"causes,omitempty"`
+	Lines       []LogLine `json:"lines,omitempty"`
+	Annotations []string  `json:"annotations,omitempty"` // kept to read them again
+	Aggregate   bool      `json:"aggregate,omitempty"`
+	Superseded  bool      `json:"superseded,omitempty"`
+	Missing     string    `json:"missing,omitempty"` // why the log could not be read
+}
+
+// Cause is one reason for a job's failure.
+type Cause struct {
+	Fingerprint  string   `json:"fingerprint,omitempty"` // empty when only workflow, job and step identify it
+	Former       []string `json:"former,omitempty"`      // its fingerprints under earlier methods; "" for its shape
+	Headline     string   `json:"headline"`
+	Line         int      `json:"line,omitempty"`
+	Test         string   `json:"test,omitempty"`
+	Suite        string   `json:"suite,omitempty"`
+	Paths        []string `json:"paths,omitempty"`
+	Nature       string   `json:"nature,omitempty"`
+	Rule         string   `json:"rule,omitempty"`
+	Class        Class    `json:"class,omitempty"` // by a team rule
+	Weak         bool     `json:"weak,omitempty"`
+	Trials       int      `json:"trials,omitempty"`
+	FailedTrials int      `json:"failed_trials,omitempty"`
+}
+
+func (c Cause) is(nature logscan.Nature) bool { return c.Nature == string(nature) }
+
+// Diagnose reads a job's log.
+func (r Rules) Diagnose(log io.Reader) (Diagnosis, error) {
+	result, err := logscan.Scan(log, r.scanOptions())
+	return r.diagnosis(result), err
+}
+
+// Tells reports whether the log named a cause, so that annotations could add nothing.
+func (d Diagnosis) Tells() bool {
+	return d.Aggregate || len(d.Causes) > 0 && d.Causes[0].Fingerprint != "" && !d.Causes[0].Weak
+}
+
+// Annotate adds what a job's annotations say to what its log said.
+func (r Rules) Annotate(d Diagnosis, messages []string) Diagnosis {
+	noted := r.diagnosis(logscan.Annotations(messages, r.scanOptions()))
+	d.Method, d.Annotations = noted.Method, messages
+	switch {
+	case len(noted.Causes) > 0 && (len(d.Causes) == 0 || noted.Tells() || noted.Causes[0].Nature != ""):
+		d.Causes, d.Superseded = noted.Causes, false
+		for i := range d.Causes {
+			d.Causes[i].Line = 0
+		}
+	case noted.Superseded:
+		d.Superseded = true
+	}
+	return d
+}
+
+// Succeed returns the diagnosis with the fingerprints that its causes had in an
+// older reading of the same job, so that what people said about those follows.
+func (d Diagnosis) Succeed(old Diagnosis) Diagnosis {
+	d.Causes = slices.Clone(d.Causes)
+	for position, was := range old.Causes {
+		i := slices.IndexFunc(d.Causes, func(c Cause) bool {
+			return was.Fingerprint == c.Fingerprint || was.Test != "" && was.Test == c.Test || was.Line != 0 && was.Line == c.Line
+		})
+		if i < 0 && (position > 0 || len(d.Causes) == 0) {
+			continue
+		}
+		cause := &d.Causes[max(i, 0)]
+		cause.Former = appendNew(appendNew(cause.Former, was.Former...), was.Fingerprint)
+		cause.Former = slices.DeleteFunc(cause.Former, func(former string) bool { return former == cause.Fingerprint })
+	}
+	return d
+}
+
+func (r Rules) diagnosis(result logscan.Result) Diagnosis {
+	d := Diagnosis{Method: r.Method(), Aggregate: result.Aggregate, Superseded: result.Superseded}
+	for _, line := range result.Lines {
+		d.Lines = append(d.Lines, LogLine(line))
+	}
+	for _, found := range result.Causes {
+		cause := Cause{
+			Headline: found.Headline, Line: found.Line, Test: found.Test, Suite: found.Suite, Paths: found.Paths,
+			Nature: string(found.Nature), Rule: found.Rule, Weak: found.Weak, Trials: found.Trials, FailedTrials: found.FailedTrials,
+		}
+		if found.Key != "" {
+			cause.Fingerprint = digest(found.Key)
+		}
+		if found.TeamRule > 0 {
+			rule := r.Causes[found.TeamRule-1]
+			cause.Rule, cause.Class = rule.Name, rule.Class
+		}
+		d.Causes = append(d.Causes, cause)
+	}
+	return d
+}
+
+// Explanation is what one log says without any history.
+type Explanation struct {
+	Headline  LogLine
+	Lines     []LogLine
+	Tests     []string
+	Causes    []Cause
+	Verdict   Verdict
+	LongLines int // lines that were cut at the length limit
+}
+
+// Explain reads a log by itself. Lines that a passing log also has are
+// discounted; passing may be nil.
+func (r Rules) Explain(log, passing io.Reader) (Explanation, error) {
+	options := r.scanOptions()
+	if passing != nil {
+		baseline, err := logscan.NewBaseline(passing)
+		if err != nil {
+			return Explanation{}, fmt.Errorf("read the baseline: %w", err)
+		}
+		options.Baseline = baseline
+	}
+	result, err := logscan.Scan(log, options)
+	if err != nil {
+		return Explanation{}, err
+	}
+	d := r.diagnosis(result)
+	explained := Explanation{Headline: LogLine(result.Headline), Lines: d.Lines, Tests: result.Tests, Causes: d.Causes, LongLines: result.LongLines}
+	explained.Verdict = newVerdict(Unknown, Low, noCauseReason(d))
+	if len(d.Causes) > 0 {
+		explained.Verdict = verdictOfCause(d.Causes[0], "the log")
+	}
+	for i, cause := range d.Causes {
+		if cause.Fingerprint == "" {
+			// A log names neither workflow nor job, so its step or its last words stand for them.
+			shape := []string{"shape", result.Step, cause.Nature}
+			for _, line := range d.Lines {
+				if result.Step == "" {
+					shape = append(shape, line.Text)
+				}
+			}
+			explained.Causes[i].Fingerprint = digest(shape...)
+		}
+	}
+	return explained, nil
+}
+
+func noCauseReason(d Diagnosis) string {
+	switch {
+	case d.Aggregate:
+		return "this job only reports other jobs' results: read the log of the one that failed"
+	case d.Superseded:
+		return "the job was cancelled, and nothing in its log failed"
+	}
+	return "nothing in the log reads as a failure"
+}

@@ -1,0 +1,176 @@
+package triage
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/gh-oncall/gh-oncall/triage/internal/thread"
+)
+
+const (
+	refilingsOfARecurrence = 2
+	verdictPrefix          = "triage:"
+)
+
+// escalation reads one issue in the light of the earlier issues of its finding.
+func (a *analyzer) escalation(t *tracked) Escalation {
+	history := t.chain[:slices.Index(t.chain, t)+1]
+	e := Escalation{
+		Repo: a.facts.Repo.Name, Number: t.Number, Title: t.Title, Open: t.Open, Labels: t.Labels,
+		Finding: t.Finding, Severity: t.Severity, Security: hasLabel(t.Labels, "security"), Mesh: t.Mesh,
+		Basis: basis(t.Reading), Runs: appendNew(slices.Clone(t.Runs), t.producers...), Refs: t.Refs, Clusters: t.clusterIDs(),
+		Claims: t.claims(), Unverified: t.Unverified, Events: issueEvents(history),
+		Filed: t.filed(), LastSeen: slices.MaxFunc(t.reports(), time.Time.Compare), Expires: t.Expires,
+		BodyLength: utf8.RuneCountInString(t.Posts[0].Body),
+	}
+	for _, earlier := range history[:len(history)-1] {
+		e.Earlier = append(e.Earlier, earlier.Number)
+	}
+	e.LastNews = later(e.LastSeen, e.Filed)
+	for _, event := range e.Events {
+		if event.Kind == "asked" || event.Kind == "closed" {
+			e.LastNews = later(e.LastNews, event.At)
+		}
+	}
+	a.readJudgement(&e, t)
+	asked := readCall(&e, history)
+	if newest := t.chain[len(t.chain)-1]; newest != t {
+		e.Newer = newest.Number
+		return e
+	}
+
+	waits := func(why Why, since time.Time) {
+		e.Why = appendNew(e.Why, why)
+		if e.WaitingSince.IsZero() || since.Before(e.WaitingSince) {
+			e.WaitingSince = since
+		}
+	}
+	closed, _ := t.finalClose()
+	handled := e.Decision != nil || closed.person != ""
+	for _, issue := range history {
+		if issue.Open && hasLabel(issue.Labels, a.rules.NeedsHuman) && (issue == t || !handled) {
+			labelled, _ := issue.labelling(a.rules.NeedsHuman)
+			waits(NeedsHuman, later(labelled.At, issue.filed()))
+		}
+	}
+	if !asked.IsZero() && !handled {
+		waits(Unanswered, asked)
+	}
+	if refilings(history) >= refilingsOfARecurrence && !handled && (e.Settled == "" || e.AskedOn != t.Number) {
+		waits(Recurring, e.Filed)
+	}
+	for _, issue := range history {
+		for _, blocked := range issue.Blocked {
+			if run, ok := a.stillBlocked(issue, blocked); ok {
+				e.Blocked = appendNew(e.Blocked, run)
+				waits(BlockedRerun, blocked.At)
+			}
+		}
+	}
+	return e
+}
+
+// readCall fills in the latest direction call and decision of a finding, and
+// returns since when a call has gone unanswered, or zero.
+func readCall(e *Escalation, history []*tracked) (asked time.Time) {
+	var call *thread.Call
+	var decided *Decision
+	for _, issue := range history {
+		if issue.Call != nil {
+			if len(issue.Call.Options) > 0 || issue.Call.Settled || asked.IsZero() {
+				call, e.AskedOn = issue.Call, issue.Number // a bare reminder keeps the earlier options
+			}
+			if issue.Call.Settled {
+				asked = time.Time{}
+			} else if asked.IsZero() {
+				asked = issue.Call.At
+			}
+		}
+		if decision := issue.lastDecision(); decision != nil {
+			decided = decision
+			if issue.Call == nil {
+				asked = time.Time{}
+			}
+		}
+	}
+	if asked.IsZero() {
+		e.Decision = history[len(history)-1].lastDecision()
+	}
+	if e.Decision == nil {
+		e.Prior = decided
+	}
+	if call != nil {
+		e.Offered = call.Options
+		if !asked.IsZero() {
+			e.Options = call.Options
+		} else if e.Decision == nil && e.Prior == nil {
+			e.Settled = call.How
+		}
+	}
+	return asked
+}
+
+// basis stands for what a person saw when deciding.
+func basis(reading thread.Reading) string {
+	var options []Option
+	var settled bool
+	if reading.Call != nil {
+		options, settled = reading.Call.Options, reading.Call.Settled
+	}
+	return digest(fmt.Sprint(options)) + "/" + digest(fmt.Sprint(settled, len(reading.Decisions)))
+}
+
+func refilings(history []*tracked) int {
+	count := 0
+	for i, issue := range history[:len(history)-1] {
+		// A bot files the new issue first and then closes the outdated one.
+		if !issue.Open && issue.Closed.Before(history[i+1].filed().Add(closeSlack)) {
+			count++
+		}
+	}
+	return count
+}
+
+func (a *analyzer) stillBlocked(issue *tracked, blocked thread.Blocked) (BlockedRun, bool) {
+	id := blocked.Run
+	if id == 0 {
+		for _, s := range issue.subjects(thread.Claim{At: blocked.At}) {
+			id = s.run.ID
+		}
+	}
+	run := a.runs.byID[id]
+	if run == nil {
+		return BlockedRun{Run: id}, id != 0
+	}
+	rerunSince := run.Attempt > 1 && !run.Started.Before(blocked.At)
+	settled := run.Gone || !run.Completed() || run.Conclusion == "success" || rerunSince || a.runs.superseded(run)
+	return BlockedRun{Run: id, Created: run.Created}, !settled
+}
+
+// readJudgement takes a verdict from a triage: label, if a trusted person put it
+// there and it can only mean one cause.
+func (a *analyzer) readJudgement(e *Escalation, t *tracked) {
+	for _, label := range t.Labels {
+		name, isVerdict := strings.CutPrefix(strings.ToLower(label), verdictPrefix)
+		if !isVerdict || !Class(name).valid() {
+			continue
+		}
+		event, _ := t.labelling(label)
+		meant := slices.DeleteFunc(slices.Clone(t.groups), func(g *group) bool {
+			return len(t.groups) > 1 && !slices.ContainsFunc(t.joined, func(s *sighting) bool {
+				return !s.run.Created.After(event.At) && slices.Contains(g.sightings, s)
+			})
+		})
+		switch {
+		case event.Bot || !a.facts.Triagers[strings.ToLower(event.Actor)]:
+			e.Unverified = append(e.Unverified, fmt.Sprintf("the label %s is not known to come from a person with triage permission", label))
+		case len(meant) > 1:
+			e.Unverified = append(e.Unverified, fmt.Sprintf("the label %s does not say which of this issue's %d causes it means", label, len(meant)))
+		case len(meant) == 1 && (e.Judged == nil || event.At.After(e.Judged.At)):
+			e.Judged = &Judgement{Cluster: meant[0].id, Class: Class(name), By: event.Actor, At: event.At}
+		}
+	}
+}

@@ -1,0 +1,144 @@
+package triage
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// A group is a cluster while it is being built.
+type group struct {
+	id          string
+	former      []string
+	fingerprint string
+	regrouped   bool
+	sightings   []*sighting // oldest first
+	issues      []*tracked
+	finding     string // set when it stands for a finding that joins no run
+}
+
+// clusterID is the same on every machine, and survives a renaming of the repository.
+func clusterID(repo Repo, fingerprint string) string {
+	return "c-" + digest(fmt.Sprint(repo.ID), fingerprint)[:10]
+}
+
+// groupSightings makes one group per fingerprint, oldest first.
+func groupSightings(repo Repo, sightings []*sighting) []*group {
+	successors := map[string]string{}
+	for _, s := range sightings {
+		for _, former := range s.cause.Former {
+			if !s.stale && former != "" {
+				successors[former] = s.cause.Fingerprint
+			}
+		}
+	}
+	var groups []*group
+	byFingerprint := map[string]*group{}
+	for _, s := range sightings {
+		fingerprint := s.cause.Fingerprint
+		if s.stale {
+			fingerprint = cmp.Or(successors[fingerprint], fingerprint)
+		}
+		g := byFingerprint[fingerprint]
+		if g == nil {
+			g = &group{id: clusterID(repo, fingerprint), fingerprint: fingerprint}
+			byFingerprint[fingerprint] = g
+			groups = append(groups, g)
+		}
+		g.add(s)
+		for _, former := range s.cause.Former {
+			g.former = appendNew(g.former, clusterID(repo, cmp.Or(former, s.shape)))
+		}
+	}
+	return groups
+}
+
+// add takes sightings in run order and keeps one per run.
+func (g *group) add(s *sighting) {
+	if n := len(g.sightings); n > 0 && g.sightings[n-1].run == s.run {
+		g.sightings[n-1].absorb(s)
+		return
+	}
+	g.sightings = append(g.sightings, s)
+}
+
+func (g *group) answersTo(id string) bool { return g.id == id || slices.Contains(g.former, id) }
+
+func (g *group) answersToAny(ids []string) bool { return slices.ContainsFunc(ids, g.answersTo) }
+
+// regroup applies the merges and splits that still stand, oldest first.
+func regroup(repo Repo, groups []*group, actions []Action) []*group {
+	for _, action := range standingRegroupings(repo, actions) {
+		if action.Kind == Merge {
+			groups = mergeGroups(groups, action.Clusters)
+		} else {
+			groups = splitGroup(repo, groups, action)
+		}
+	}
+	return groups
+}
+
+// standingRegroupings drops what a later split without a run took back.
+func standingRegroupings(repo Repo, actions []Action) []Action {
+	var standing []Action
+	for _, action := range actions {
+		switch {
+		case action.Status != Saved:
+		case action.Kind == Merge || action.Kind == Split && action.Run != 0:
+			standing = append(standing, action)
+		case action.Kind == Split:
+			standing = slices.DeleteFunc(standing, func(earlier Action) bool {
+				if earlier.Kind == Split {
+					return slices.Contains(action.Clusters, splitID(repo, earlier))
+				}
+				return slices.ContainsFunc(earlier.Clusters, func(id string) bool { return slices.Contains(action.Clusters, id) })
+			})
+		}
+	}
+	return standing
+}
+
+func splitID(repo Repo, split Action) string {
+	return clusterID(repo, fmt.Sprint(split.Clusters[0], "/", split.Run))
+}
+
+func mergeGroups(groups []*group, ids []string) []*group {
+	var into *group
+	return slices.DeleteFunc(groups, func(g *group) bool {
+		if !g.answersToAny(ids) {
+			return false
+		}
+		if into == nil {
+			into = g
+			return false
+		}
+		all := slices.Concat(into.sightings, g.sightings)
+		slices.SortStableFunc(all, func(a, b *sighting) int { return runOrder(a.run, b.run) })
+		into.sightings, into.regrouped = nil, true
+		for _, s := range all {
+			into.add(s)
+		}
+		into.former = appendNew(appendNew(into.former, g.id), g.former...)
+		into.issues = appendNew(into.issues, g.issues...)
+		return true
+	})
+}
+
+func splitGroup(repo Repo, groups []*group, split Action) []*group {
+	for _, g := range groups {
+		i := slices.IndexFunc(g.sightings, func(s *sighting) bool { return s.run.ID == split.Run })
+		if i < 0 || len(g.sightings) < 2 || !g.answersToAny(split.Clusters) {
+			continue
+		}
+		s := g.sightings[i]
+		g.sightings = slices.Delete(g.sightings, i, i+1)
+		apart := &group{id: splitID(repo, split), fingerprint: s.cause.Fingerprint, regrouped: true, sightings: []*sighting{s}}
+		for _, issue := range g.issues {
+			if slices.Contains(issue.joined, s) {
+				apart.issues = append(apart.issues, issue)
+			}
+		}
+		return append(groups, apart)
+	}
+	return groups
+}

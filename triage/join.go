@@ -1,0 +1,178 @@
+package triage
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gh-oncall/gh-oncall/triage/internal/thread"
+)
+
+// findingJob files the mesh-scan findings of a scheduled run.
+const findingJob = "Mesh Improvement Report"
+
+// joinIssues attaches issues to the groups of their causes, and adds a group
+// for each finding that joins none.
+func (a *analyzer) joinIssues(groups []*group, issues []*tracked) []*group {
+	groupOf := map[*Run][]*group{}
+	for _, g := range groups {
+		for _, s := range g.sightings {
+			groupOf[s.run] = append(groupOf[s.run], g)
+		}
+	}
+	reporters := a.reporters()
+	alone := map[string]*group{}
+	for _, issue := range issues {
+		issue.producers = producers(reporters, issue.Stamps)
+		joined := a.joinMarked(issue, groups)
+		for _, id := range a.runsToJoin(issue) {
+			run := a.runs.byID[id]
+			for _, g := range groupOf[run] {
+				s := g.sightings[slices.IndexFunc(g.sightings, func(s *sighting) bool { return s.run == run })]
+				if issue.Kind != thread.Finding || findingNames(issue.Finding, s) {
+					joined, issue.joined = appendNew(joined, g), append(issue.joined, s)
+				}
+			}
+		}
+		slices.SortStableFunc(issue.joined, func(a, b *sighting) int { return runOrder(a.run, b.run) })
+		if len(joined) == 0 && issue.Kind == thread.Finding && issue.Finding != "" {
+			if alone[issue.Finding] == nil {
+				fingerprint := digest("finding", issue.Finding)
+				alone[issue.Finding] = &group{id: clusterID(a.facts.Repo, fingerprint), fingerprint: fingerprint, finding: issue.Finding}
+				groups = append(groups, alone[issue.Finding])
+			}
+			joined = []*group{alone[issue.Finding]}
+		}
+		for _, g := range joined {
+			g.issues = append(g.issues, issue)
+		}
+	}
+	return groups
+}
+
+func (a *analyzer) runsToJoin(issue *tracked) []int64 {
+	if issue.Kind == thread.Report || issue.Mark != nil {
+		return nil
+	}
+	return appendNew(slices.Clone(issue.FailedRuns), issue.producers...)
+}
+
+// joinMarked finds the cluster of an issue that we filed. When its fingerprint
+// comes from another algorithm or other rules, its sample run tells.
+func (a *analyzer) joinMarked(issue *tracked, groups []*group) []*group {
+	if issue.Mark == nil {
+		return nil
+	}
+	id := clusterID(a.facts.Repo, issue.Mark.Fingerprint)
+	found := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool { return !g.answersTo(id) })
+	if sample := a.byRun[issue.Mark.Run]; len(found) == 0 && len(sample) > 0 {
+		i := slices.IndexFunc(sample, func(s *sighting) bool { return s.cause.Test != "" && strings.Contains(issue.Title, s.cause.Test) })
+		found = slices.DeleteFunc(slices.Clone(groups), func(g *group) bool { return !slices.Contains(g.sightings, sample[max(i, 0)]) })
+	}
+	for _, g := range found {
+		issue.joined = append(issue.joined, g.sightings...)
+	}
+	return found
+}
+
+func (a *analyzer) reporters() []pass {
+	var reporters []pass
+	for i := range a.facts.Runs {
+		run := &a.facts.Runs[i]
+		for j := range run.Jobs {
+			if run.Event == "schedule" && strings.HasPrefix(run.Jobs[j].Name, findingJob) {
+				reporters = append(reporters, pass{run, &run.Jobs[j]})
+			}
+		}
+	}
+	return reporters
+}
+
+func producers(reporters []pass, stamps []time.Time) []int64 {
+	var runs []int64
+	for _, at := range stamps {
+		at = at.Truncate(time.Second) // as GitHub's times are
+		for _, reporter := range reporters {
+			if !at.Before(reporter.job.Started) && !at.After(reporter.job.Completed) {
+				runs = appendNew(runs, reporter.run.ID)
+			}
+		}
+	}
+	return runs
+}
+
+// findingNames reports whether a mesh-scan id names a sighting's cause.
+func findingNames(finding string, s *sighting) bool {
+	parts := strings.Split(finding, ":")
+	if len(parts) != 3 {
+		return false
+	}
+	switch name := parts[1]; parts[0] {
+	case "adversarial":
+		return thread.Slug(s.cause.Test) == name
+	case "test":
+		return slices.ContainsFunc(append([]string{s.cause.Suite, s.cause.Test}, s.cause.Paths...), func(file string) bool {
+			return thread.Slug(file) == name || thread.Slug(path.Base(file)) == name
+		})
+	case "behavior":
+		return parts[2] == "zero-cases" && strings.HasPrefix(s.job().Name, "L2 ")
+	}
+	return false
+}
+
+// vouchedFlake returns the evidence that a trusted triager last called a run
+// with this very cause a flake, or "".
+func (g *group) vouchedFlake() string {
+	var latest thread.Claim
+	var evidence string
+	for _, issue := range g.issues {
+		for _, claim := range issue.Claims {
+			for _, s := range issue.subjects(claim) {
+				if slices.Contains(g.sightings, s) && !claim.At.Before(latest.At) {
+					latest = claim
+					evidence = fmt.Sprintf("the triager (%s) calls run %d a flake on #%d", claim.By, s.run.ID, issue.Number)
+				}
+			}
+		}
+	}
+	if latest.Class != string(Flake) {
+		return ""
+	}
+	return evidence
+}
+
+// subjects returns the sightings that a claim is about: those of the runs that
+// it cites, else those of the issue's latest run at the time.
+func (t *tracked) subjects(claim thread.Claim) []*sighting {
+	runs := claim.Runs
+	if len(runs) == 0 {
+		for _, s := range t.joined {
+			if !s.run.Created.After(claim.At) {
+				runs = []int64{s.run.ID}
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(t.joined), func(s *sighting) bool { return !slices.Contains(runs, s.run.ID) })
+}
+
+// clusterIDs returns an issue's clusters, that of its latest run first.
+func (t *tracked) clusterIDs() []string {
+	lastJoined := func(g *group) (last int64) {
+		for _, s := range t.joined {
+			if slices.Contains(g.sightings, s) {
+				last = s.run.Created.Unix()
+			}
+		}
+		return last
+	}
+	groups := slices.Clone(t.groups)
+	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(lastJoined(b), lastJoined(a)) })
+	var ids []string
+	for _, g := range groups {
+		ids = append(ids, g.id)
+	}
+	return ids
+}

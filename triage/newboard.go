@@ -1,0 +1,187 @@
+package triage
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+)
+
+const (
+	newFor       = day
+	quietAfter   = 7 * day
+	dormantAfter = 14 * day
+	rerunWindow  = 30 * day
+)
+
+// Part is one repository's share of a board.
+type Part struct {
+	Source   Source
+	Analysis *Analysis // nil when it was never synced
+}
+
+// NewBoard finishes analyses with the time, the journal (oldest first), and the
+// time at which each row, by its key, was last looked at.
+func NewBoard(parts []Part, rules Rules, journal []Action, seen map[string]time.Time, now time.Time) *Board {
+	b := &Board{Now: now, rules: rules, clusters: map[string]*Cluster{}, issues: map[issueKey]*Escalation{}}
+	b.Journal = slices.Clone(journal)
+	slices.Reverse(b.Journal)
+	for _, part := range parts {
+		if part.Analysis != nil {
+			part.Source.Awaiting = b.add(part.Analysis.data)
+		}
+		b.Sources = append(b.Sources, part.Source)
+	}
+	snoozes := slices.DeleteFunc(slices.Clone(b.Journal), func(a Action) bool { return a.Status != Saved || a.Kind != Sleep && a.Kind != Wake })
+	for _, rows := range [][]Row{b.Inbox, b.Failures} {
+		for i := range rows {
+			rows[i].Snooze = b.snooze(rows[i], snoozes)
+			rows[i].Unread = rows[i].news().Truncate(time.Second).After(seen[rows[i].Key]) && (rows[i].InInbox || rows[i].Cluster.active())
+		}
+	}
+	slices.SortFunc(b.Inbox, byNeed)
+	b.sortByImpact()
+	return b
+}
+
+// add takes in one repository, and returns how many of its runs wait for approval.
+func (b *Board) add(data analysisData) (awaiting int) {
+	issues := slices.Clone(data.Issues)
+	judgements := map[string]Judgement{}
+	for i := range issues {
+		issue := &issues[i]
+		b.issues[issueKey{issue.Repo, issue.Number}] = issue
+		if judged := issue.Judged; judged != nil && judged.At.After(judgements[judged.Cluster].At) {
+			judgements[judged.Cluster] = *judged
+		}
+	}
+	verdicts := slices.DeleteFunc(slices.Clone(b.Journal), func(a Action) bool { return a.Kind != Judge })
+	for _, measured := range data.Clusters {
+		cluster := measured.Cluster
+		cluster.State = stateAt(measured, b.Now)
+		b.overrule(&cluster, measured, judgements[cluster.ID], verdicts)
+		b.clusters[cluster.ID] = &cluster
+		for _, id := range cluster.FormerIDs {
+			b.clusters[id] = cmp.Or(b.clusters[id], &cluster)
+		}
+		b.Failures = append(b.Failures, Row{Key: cluster.ID, Repo: cluster.Repo, Cluster: &cluster, Issue: b.issueOf(&cluster)})
+	}
+	for i := range issues {
+		row := b.issueRow(&issues[i])
+		if b.age(row); len(row.Issue.Why) > 0 {
+			b.Inbox = append(b.Inbox, row)
+		}
+	}
+	for _, created := range data.Awaiting {
+		if b.Now.Sub(created) < rerunWindow {
+			awaiting++
+		}
+	}
+	return awaiting
+}
+
+func stateAt(c measuredCluster, now time.Time) State {
+	switch {
+	case c.State == Recovered:
+		return Recovered
+	case now.Sub(c.LastSeen) >= quietAfter && !c.Red:
+		return Quiet
+	case c.State == Ongoing && now.Sub(c.Onset) < newFor:
+		return New
+	}
+	return c.State
+}
+
+func (c *Cluster) active() bool { return c.State != Recovered && c.State != Quiet }
+
+func (c *Cluster) answersToAny(ids []string) bool {
+	return slices.ContainsFunc(ids, func(id string) bool { return id == c.ID || slices.Contains(c.FormerIDs, id) })
+}
+
+// issueOf returns the issue that speaks for a cluster: its newest open one, else its newest.
+func (b *Board) issueOf(c *Cluster) *Escalation {
+	var best *Escalation
+	for _, number := range c.Issues {
+		if issue := b.issues[issueKey{c.Repo, number}]; best == nil || issue.Open || !best.Open {
+			best = issue
+		}
+	}
+	return best
+}
+
+// overrule puts the latest verdict of a person, ours or a teammate's, over the measured one.
+func (b *Board) overrule(c *Cluster, measured measuredCluster, judged Judgement, verdicts []Action) {
+	local := false
+	for _, action := range verdicts {
+		issue := b.issues[issueKey{action.Repo, action.Issue}]
+		stands := action.Status == Saved ||
+			action.Status == Sent && (issue == nil || hasLabel(issue.Labels, verdictPrefix+string(action.Class)))
+		if stands && c.answersToAny(action.Clusters) {
+			if !action.Due.Before(judged.At) {
+				judged, local = Judgement{Class: action.Class, By: action.By, At: action.Due}, action.Local()
+			}
+			break
+		}
+	}
+	if judged.Class == "" {
+		return
+	}
+	by := cmp.Or(judged.By, "you")
+	evidence := []string{fmt.Sprintf("@%s's verdict of %s", by, stamp(judged.At)), fmt.Sprintf("measured: %s (%s)", c.Verdict.Class, c.Verdict.Confidence)}
+	c.Verdict = newVerdict(judged.Class, High, append(evidence, c.Verdict.Evidence...)...)
+	c.Verdict.By, c.Verdict.Local = by, local
+	switch {
+	case judged.Class == Flake && measured.BrokenAt.After(judged.At):
+		c.Verdict.Warning = "since this verdict it has failed three times in a row on the default branch"
+	case (judged.Class == RealBug || judged.Class == OutOfScope) && measured.PassedAt.After(judged.At):
+		c.Verdict.Warning = "since this verdict it has passed on a commit that had failed"
+	}
+}
+
+// age takes off an escalation what time alone settles.
+func (b *Board) age(row Row) {
+	issue := row.Issue
+	issue.Blocked = slices.DeleteFunc(slices.Clone(issue.Blocked), func(run BlockedRun) bool {
+		return b.Now.Sub(cmp.Or(run.Created, issue.Filed)) >= rerunWindow
+	})
+	if len(issue.Blocked) == 0 {
+		issue.Why = slices.DeleteFunc(slices.Clone(issue.Why), func(why Why) bool { return why == BlockedRerun })
+	}
+	lastSign := issue.LastNews
+	for _, id := range issue.Clusters {
+		issue.Security = issue.Security || b.clusters[id].Security
+		lastSign = later(lastSign, b.clusters[id].LastSeen)
+	}
+	issue.Dormant = !issue.Open && len(issue.Why) > 0 && !slices.Contains(issue.Why, NeedsHuman) && b.Now.Sub(lastSign) >= dormantAfter
+}
+
+// news is when the row last had something new to say.
+func (r Row) news() time.Time {
+	if r.InInbox {
+		return later(r.Issue.LastNews, r.Issue.WaitingSince)
+	}
+	return r.Cluster.LastSeen
+}
+
+// snooze returns the snooze that hides a row now, given the snoozes and wakes newest first.
+func (b *Board) snooze(row Row, actions []Action) *Snooze {
+	i := slices.IndexFunc(actions, func(a Action) bool {
+		if row.InInbox {
+			return a.Repo == row.Repo && (a.Issue == row.Issue.Number || slices.Contains(row.Issue.Earlier, a.Issue))
+		}
+		return row.Cluster.answersToAny(a.Clusters)
+	})
+	if i < 0 || actions[i].Kind == Wake {
+		return nil
+	}
+	snooze := Snooze{Since: actions[i].At, Until: actions[i].Until}
+	recurred := row.Cluster != nil && row.Cluster.LastSeen.After(snooze.Since) || row.InInbox && row.Issue.LastSeen.After(snooze.Since)
+	if recurred && (snooze.Until.IsZero() || row.security()) || !snooze.Until.IsZero() && !b.Now.Before(snooze.Until) {
+		return nil
+	}
+	return &snooze
+}
+
+func (r Row) security() bool {
+	return r.Cluster != nil && r.Cluster.Security || r.InInbox && r.Issue.Security
+}

@@ -1,0 +1,276 @@
+package triage
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// attemptLimit is GitHub's: the first attempt and 50 re-runs.
+const attemptLimit = 51
+
+// RekickFacts is what the plan for one run rests on.
+type RekickFacts struct {
+	Repo  string
+	Run   Run   // with its jobs
+	Later []Run // any runs that might supersede it
+	Pull  *Pull // nil when it has none, or when that is unknown
+}
+
+// RekickBudget returns how many re-kicks a run may have.
+func (b *Board) RekickBudget() int { return b.rules.Budget }
+
+// BlockedRuns returns every re-run that a bot was refused.
+func (b *Board) BlockedRuns() []RunRef {
+	var runs []RunRef
+	for _, row := range b.Inbox {
+		runs = appendNew(runs, row.blockedRuns()...)
+	}
+	return runs
+}
+
+func (r Row) blockedRuns() []RunRef {
+	if r.Issue == nil {
+		return nil
+	}
+	var runs []RunRef
+	for _, blocked := range r.Issue.Blocked {
+		if r.InInbox || slices.ContainsFunc(r.Cluster.Occurrences, func(o Occurrence) bool { return o.Run == blocked.Run }) {
+			runs = append(runs, RunRef{r.Repo, blocked.Run})
+		}
+	}
+	return runs
+}
+
+// RekickTarget returns the row's blocked run, else its latest failed run.
+func (b *Board) RekickTarget(row Row) (RunRef, error) {
+	if blocked := row.blockedRuns(); len(blocked) > 0 {
+		return blocked[len(blocked)-1], nil
+	}
+	if row.Cluster == nil || len(row.Cluster.Occurrences) == 0 {
+		return RunRef{}, errors.New("this row has no failed run to re-kick")
+	}
+	occurrences := row.Cluster.Occurrences
+	if row.InInbox {
+		// The cluster may have failed since on a branch that this issue is not about.
+		for _, o := range slices.Backward(occurrences) {
+			if slices.Contains(row.Issue.Runs, o.Run) || row.Issue.Finding != "" && o.OnDefault {
+				return RunRef{row.Repo, o.Run}, nil
+			}
+		}
+	}
+	return RunRef{row.Repo, occurrences[len(occurrences)-1].Run}, nil
+}
+
+// RekickTargets returns the row's blocked runs and, for a cluster, each branch's run that is still red.
+func (b *Board) RekickTargets(row Row) []RunRef {
+	runs := row.blockedRuns()
+	if !row.InInbox {
+		seen := map[[2]string]bool{}
+		for _, o := range slices.Backward(row.Cluster.Occurrences) {
+			key := [2]string{o.Workflow, fmt.Sprint(o.Branch, o.Pull)}
+			if !seen[key] && !o.Recovered && b.Now.Sub(o.At) < rerunWindow {
+				runs = appendNew(runs, RunRef{row.Repo, o.Run})
+			}
+			seen[key] = true
+		}
+	}
+	if latest, err := b.RekickTarget(row); len(runs) == 0 && err == nil {
+		return []RunRef{latest}
+	}
+	return runs
+}
+
+// PlanRekick says whether a run may be re-kicked, and what that would cost.
+func (b *Board) PlanRekick(facts RekickFacts) Action {
+	run := &facts.Run
+	causes := b.causes(RunRef{facts.Repo, run.ID})
+	a := b.newAction(Rekick, facts.Repo, fmt.Sprintf("re-kick run %d", run.ID))
+	if run.Workflow != "" {
+		a.Summary += fmt.Sprintf(" (%s on %s)", run.Workflow, run.Branch)
+	}
+	a.Run, a.Attempt = run.ID, run.Attempt
+	again := jobsToRunAgain(run)
+	for _, job := range again {
+		a.Cost += job.duration()
+	}
+	a.Effect = "re-runs the failed jobs and those that depend on them"
+	for _, cause := range causes {
+		a.Clusters = append(a.Clusters, cause.cluster.ID)
+		switch cause.Verdict.Class {
+		case RealBug:
+			a.Warnings = appendNew(a.Warnings, "classed as a real bug: it will probably fail again")
+		case OutOfScope:
+			a.Warnings = appendNew(a.Warnings, "the base branch fails the same way: it will probably fail again")
+		}
+	}
+	a.Skips = slices.Concat(b.stateSkips(facts), b.harmSkips(run, again, causes), b.refusalSkips(facts, again))
+	return a.Allowing(nil)
+}
+
+// Allowing returns the plan with these skip reasons overridden, where they can be.
+func (a Action) Allowing(reasons []string) Action {
+	a.Overrides, a.Status, a.Reason, a.Detail = reasons, Planned, "", ""
+	for _, skip := range a.Skips {
+		if skip.Firm || !slices.Contains(reasons, skip.Reason) {
+			a.Status, a.Reason, a.Detail = Skipped, skip.Reason, skip.Detail
+			break
+		}
+	}
+	return a
+}
+
+// Override lifts the reasons for which a re-kick is skipped now. One that arises
+// later still stops it. If any is firm, the plan comes back skipped for that one.
+func (a Action) Override() (Action, error) {
+	var reasons []string
+	for _, skip := range a.Skips {
+		reasons = append(reasons, skip.Reason)
+	}
+	if a = a.Allowing(reasons); a.Status == Skipped {
+		return a, errors.New(a.Detail + "; that cannot be overridden")
+	}
+	for _, skip := range a.Skips {
+		a.Warnings = append(slices.Clip(a.Warnings), "overridden: "+skip.Detail)
+	}
+	return a, nil
+}
+
+// jobsToRunAgain returns each job's last execution, where that was no pass.
+func jobsToRunAgain(run *Run) []*Job {
+	var again []*Job
+	for i := range run.Jobs {
+		if job := &run.Jobs[i]; job.Conclusion != "success" && job.Conclusion != "neutral" && job.Attempt == lastExecution(run, job.Name).Attempt {
+			again = append(again, job)
+		}
+	}
+	return again
+}
+
+func (b *Board) stateSkips(facts RekickFacts) []Skip {
+	run := &facts.Run
+	if run.Gone {
+		return []Skip{{"not_retryable", fmt.Sprintf("run %d is not on GitHub: it was deleted, or belongs to another repository", run.ID), true}}
+	}
+	var skips []Skip
+	if !run.Completed() {
+		skips = append(skips, Skip{"running", fmt.Sprintf("attempt %d is still running", run.Attempt), true})
+	}
+	for _, earlier := range b.Journal {
+		if earlier.Kind != Rekick || earlier.Repo != facts.Repo || earlier.Run != run.ID || earlier.Attempt != run.Attempt {
+			continue
+		}
+		if earlier.Status == Sent {
+			skips = append(skips, Skip{"running", "it was re-kicked at " + stamp(earlier.Due), true})
+		} else if earlier.Status == Unclear {
+			skips = append(skips, Skip{"running", "it may be running: a re-kick at " + stamp(earlier.Due) + " got no clear answer, and is not sent twice", true})
+		}
+	}
+	if run.Conclusion == "success" {
+		skips = append(skips, Skip{"passed", fmt.Sprintf("attempt %d passed", run.Attempt), true})
+	}
+	if b.Now.Sub(run.Created) >= rerunWindow {
+		skips = append(skips, Skip{"expired", "GitHub re-runs nothing older than 30 days", true})
+	}
+	// The attempt number counts other people's re-runs too, so a team shares one budget.
+	if used := run.Attempt - 1; used >= b.rules.Budget {
+		skips = append(skips, Skip{Reason: "budget", Detail: fmt.Sprintf("%d of %d re-kicks are used", used, b.rules.Budget)})
+	}
+	if i := slices.IndexFunc(facts.Later, func(newer Run) bool { return supersedes(&newer, run) }); i >= 0 {
+		skips = append(skips, Skip{Reason: "superseded", Detail: fmt.Sprintf("run %d is newer on %s, and a re-run could cancel it", facts.Later[i].ID, run.Branch)})
+	}
+	return skips
+}
+
+func (b *Board) harmSkips(run *Run, again []*Job, causes []runCause) []Skip {
+	var skips []Skip
+	named := func(matches func(string) bool, skippedToo bool) string {
+		for _, job := range again {
+			if matches(job.Name) && (skippedToo || job.Conclusion != "skipped") {
+				return job.Name
+			}
+		}
+		return ""
+	}
+	deploy := named(b.rules.Deploys.MatchString, true)
+	if deploy != "" || b.rules.Deploys.MatchString(run.Workflow) {
+		skips = append(skips, Skip{Reason: "deploy", Detail: fmt.Sprintf("%q could ship commit %s over a newer one", cmp.Or(deploy, run.Workflow), shortSHA(run.SHA))})
+	}
+	if run.Conclusion == "action_required" {
+		skips = append(skips, Skip{"approval", "it waits for approval, and a re-run could approve a stranger's code", true})
+	}
+	if job := named(b.rules.SideEffects.MatchString, false); job != "" {
+		skips = append(skips, Skip{Reason: "side_effects", Detail: fmt.Sprintf("job %q would post its output again", job)})
+	}
+	// Only what the latest attempt still fails on can make a re-run futile or unsafe.
+	causes = slices.DeleteFunc(slices.Clone(causes), func(c runCause) bool {
+		last := lastExecution(run, c.Job)
+		return last != nil && last.ID != c.JobID && c.Legs == 1
+	})
+	if i := slices.IndexFunc(causes, func(c runCause) bool { return c.Futile && c.Verdict.Class != Flake }); i >= 0 {
+		skips = append(skips, Skip{Reason: "futile", Detail: "a re-run cannot help: " + causes[i].cluster.Title})
+	}
+	unread := len(causes) == 0 && (named(b.rules.Security.MatchString, false) != "" || b.rules.Security.MatchString(run.Workflow))
+	if unread || slices.ContainsFunc(causes, func(c runCause) bool { return c.Security && c.Verdict.Class != Flake }) {
+		skips = append(skips, Skip{Reason: "security", Detail: "a security failure that is not classed as a flake must not be retried until it passes"})
+	}
+	return skips
+}
+
+func (b *Board) refusalSkips(facts RekickFacts, again []*Job) []Skip {
+	var skips []Skip
+	run := &facts.Run
+	if facts.Pull != nil && !facts.Pull.Open {
+		skips = append(skips, Skip{Reason: "pr_closed", Detail: fmt.Sprintf("pull request #%d is closed", facts.Pull.Number)})
+	}
+	failed := slices.ContainsFunc(again, func(job *Job) bool { return job.Conclusion != "skipped" })
+	switch {
+	case run.Conclusion == "startup_failure":
+		skips = append(skips, Skip{"not_retryable", "the workflow could not start, and GitHub cannot re-run that", true})
+	case run.Event == "dynamic":
+		skips = append(skips, Skip{"not_retryable", "GitHub manages this run and does not re-run it", true})
+	case run.Attempt >= attemptLimit:
+		skips = append(skips, Skip{"not_retryable", "GitHub allows 50 re-runs", true})
+	case !run.Failed() && run.Conclusion != "cancelled", run.JobsRead == run.Attempt && !failed:
+		skips = append(skips, Skip{"not_retryable", "it has no failed job to run again", true})
+	}
+	if b.Source(facts.Repo).Rerun == CannotRerun {
+		skips = append(skips, Skip{"permission", "this login cannot re-run workflows here: it takes write access, and the repo scope or the Actions write permission", true})
+	}
+	return skips
+}
+
+// RekickOutcome says how the re-run after the given attempt turned out. The run
+// must come with the diagnosed jobs of both attempts.
+func RekickOutcome(run Run, attempt int) Outcome {
+	if run.Gone {
+		return OutcomeUnknown
+	}
+	if run.Attempt <= attempt || run.Attempt == attempt+1 && !run.Completed() {
+		return OutcomeRunning
+	}
+	if run.Attempt == attempt+1 && run.Conclusion == "success" {
+		return OutcomePassed
+	}
+	outcome := OutcomeCancelled
+	if run.JobsRead <= attempt {
+		return OutcomeRunning
+	}
+	for _, s := range indexRuns(Repo{}, nil).sightings(&run, "") {
+		failedOn := func(n int) bool { return slices.ContainsFunc(s.jobs, func(job *Job) bool { return job.Attempt == n }) }
+		switch {
+		case s.unread != "" && (failedOn(attempt) || failedOn(attempt+1)):
+			return OutcomeUnknown
+		case failedOn(attempt+1) && failedOn(attempt):
+			return OutcomeSame
+		case failedOn(attempt + 1):
+			outcome = OutcomeDifferent
+		}
+	}
+	return outcome
+}
+
+func (b *Board) newAction(kind ActionKind, repo, summary string) Action {
+	return Action{Kind: kind, Repo: repo, By: b.Source(repo).Viewer, Status: Planned, Intent: Intent{Summary: summary}}
+}

@@ -1,0 +1,154 @@
+package triage
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
+	"github.com/gh-oncall/gh-oncall/triage/internal/thread"
+)
+
+// Report is the hand-off at the end of a shift.
+type Report struct {
+	Since    time.Time
+	Until    time.Time
+	Clusters []Row    // what broke, or is still red
+	Actions  []Action // what was done, oldest first
+	Waiting  []Row
+	Snoozed  []Row // soonest to wake first
+	Sources  []Source
+}
+
+// Report gathers what happened since a time, and what still waits.
+func (b *Board) Report(since time.Time) Report {
+	r := Report{Since: since, Until: b.Now, Waiting: Filter{}.Apply(b.Inbox), Sources: b.Sources}
+	for _, row := range b.Failures {
+		if row.Cluster.Red || !row.Cluster.LastSeen.Before(since) {
+			r.Clusters = append(r.Clusters, row)
+		}
+	}
+	for _, action := range slices.Backward(b.Journal) {
+		if action.Status != Undone && !action.At.Before(since) {
+			r.Actions = append(r.Actions, action)
+		}
+	}
+	r.Snoozed = slices.DeleteFunc(slices.Concat(b.Inbox, b.Failures), func(row Row) bool { return row.Snooze == nil })
+	slices.SortStableFunc(r.Snoozed, func(a, b Row) int {
+		return cmp.Or(trueFirst(!a.Snooze.Until.IsZero(), !b.Snooze.Until.IsZero()), a.Snooze.Until.Compare(b.Snooze.Until))
+	})
+	return r
+}
+
+// Markdown returns the report ready to paste.
+func (r Report) Markdown() string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "# On-call hand-off, %s to %s\n", stamp(r.Since), stamp(r.Until))
+	section := func(title, empty string, lines []string) {
+		fmt.Fprintf(&out, "\n## %s\n\n", title)
+		if len(lines) == 0 {
+			fmt.Fprintln(&out, empty)
+		}
+		for _, line := range lines {
+			fmt.Fprintf(&out, "- %s\n", line)
+		}
+	}
+	nothing := "Nothing."
+	if slices.ContainsFunc(r.Sources, func(s Source) bool { return !s.Complete() || s.Synced.Before(r.Until.Add(-time.Hour)) }) {
+		nothing = "Nothing that the cache knows of, but its data is old or incomplete: see below."
+	}
+	section("What broke", nothing, describe(r.Clusters, r.clusterLine))
+	section("What was done", "Nothing from this machine.", describe(r.Actions, r.actionLine))
+	section("What still waits", nothing, describe(r.Waiting, r.waitingLine))
+	section("Snoozes", "None.", describe(r.Snoozed, r.snoozeLine))
+	section("Data", "", describe(r.Sources, sourceLine))
+	return out.String()
+}
+
+func describe[T any](items []T, line func(T) string) []string {
+	lines := make([]string, len(items))
+	for i, item := range items {
+		lines[i] = line(item)
+	}
+	return lines
+}
+
+func (r Report) repo(name string) Repo {
+	return r.Sources[slices.IndexFunc(r.Sources, func(s Source) bool { return s.Repo.Name == name })].Repo
+}
+
+// link names a row by its issue, or else by its latest run.
+func (r Report) link(row Row) string {
+	prefix, repo := "", r.repo(row.Repo)
+	if len(r.Sources) > 1 {
+		prefix = row.Repo
+	}
+	title := thread.Quote(plain.Shorten(row.Title(), 120))
+	if row.Issue != nil {
+		return fmt.Sprintf("[%s#%d](%s) %s", prefix, row.Issue.Number, repo.IssueURL(row.Issue.Number), title)
+	}
+	run := row.Cluster.Occurrences[len(row.Cluster.Occurrences)-1].Run
+	return fmt.Sprintf("[%s](%s) %s", strings.TrimSpace(prefix+" "+row.Key), repo.RunURL(run), title)
+}
+
+func (r Report) clusterLine(row Row) string {
+	c := row.Cluster
+	recent := 0
+	for _, o := range c.Occurrences {
+		if !o.At.Before(r.Since) {
+			recent++
+		}
+	}
+	line := fmt.Sprintf("%s: %s, %s", r.link(row), c.Verdict.Class, c.State)
+	if c.Red {
+		line += ", **red on the default branch**"
+	}
+	if len(c.Occurrences) > 0 {
+		line += fmt.Sprintf(", %s in this shift of %d in all", plural(recent, "run"), c.Count)
+	}
+	return line + " (" + thread.Quote(c.Verdict.Evidence[0]) + ")"
+}
+
+func (r Report) actionLine(a Action) string {
+	line := fmt.Sprintf("%s: %s: **%s**", stamp(a.At), thread.Quote(a.Summary), a.Status)
+	if a.Outcome != "" && string(a.Outcome) != string(a.Status) {
+		line += ", " + strings.ReplaceAll(string(a.Outcome), "_", " ")
+	}
+	if a.Detail != "" {
+		line += " (" + thread.Quote(a.Detail) + ")"
+	}
+	return line
+}
+
+func (r Report) waitingLine(row Row) string {
+	why := describe(row.Issue.Why, func(why Why) string { return strings.ReplaceAll(string(why), "_", " ") })
+	line := fmt.Sprintf("%s: %s, since %s", r.link(row), strings.Join(why, ", "), stamp(row.Issue.WaitingSince))
+	if n := len(row.Issue.Options); n > 0 {
+		line += fmt.Sprintf(", %s to choose from", plural(n, "option"))
+	}
+	return line
+}
+
+func (r Report) snoozeLine(row Row) string {
+	if row.Snooze.Until.IsZero() {
+		return r.link(row) + ": until it recurs"
+	}
+	return r.link(row) + ": runs out " + stamp(row.Snooze.Until)
+}
+
+func sourceLine(s Source) string {
+	line := s.Repo.Name + ": **never synced**"
+	if !s.Synced.IsZero() {
+		line = fmt.Sprintf("%s: synced %s, %s and %s", s.Repo.Name, stamp(s.Synced), plural(s.Runs, "run"), plural(s.Issues, "issue"))
+	}
+	if s.Complete() {
+		return line + ", complete"
+	}
+	line += ", **incomplete**"
+	for _, gap := range s.Gaps {
+		line += "\n  - " + thread.Quote(gap.Detail)
+	}
+	return line
+}

@@ -1,0 +1,110 @@
+package triage
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gh-oncall/gh-oncall/triage/internal/logscan"
+	"github.com/gh-oncall/gh-oncall/triage/internal/thread"
+)
+
+// Rules is what a team can configure. Start from [DefaultRules].
+type Rules struct {
+	NeedsHuman     string   // the label that escalates an issue
+	Tracked        []string // further labels that make an issue worth reading
+	Markers        []string // names of a team's own hidden markers
+	TrustedBots    []string
+	DecisionLabels []string // added by a decision to build
+
+	Budget      int            // re-kicks per run
+	Deploys     *regexp.Regexp // names of jobs and workflows that ship something
+	SideEffects *regexp.Regexp // names of jobs that post something
+	Security    *regexp.Regexp // names of jobs and workflows that guard security
+
+	Causes []CauseRule
+}
+
+// CauseRule is a team's own pattern for a line of a log.
+type CauseRule struct {
+	Name    string
+	Pattern *regexp.Regexp
+	Class   Class // empty leaves the class to the evidence
+	Group   bool  // one fingerprint for every match
+}
+
+// DefaultRules returns the rules that hold without a config file.
+func DefaultRules() Rules {
+	return Rules{
+		NeedsHuman:  "needs-human",
+		Tracked:     []string{"needs-triage", "mesh-scan", "generated:mesh-scan"},
+		TrustedBots: []string{"github-actions[bot]"},
+		Budget:      2,
+		Deploys:     regexp.MustCompile(`(?i)deploy|release|publish`),
+		SideEffects: regexp.MustCompile(`(?i)safe[_ -]outputs|file findings|\b(notify|announce)\b`),
+		Security:    regexp.MustCompile(`(?i)adversarial|security`),
+	}
+}
+
+// Tracks reports whether an issue is worth reading whole.
+func (r Rules) Tracks(title, body string, labels []string) bool {
+	return hasLabel(labels, r.NeedsHuman) ||
+		slices.ContainsFunc(r.Tracked, func(label string) bool { return hasLabel(labels, label) }) ||
+		thread.Recognize(title, body, r.Markers) != thread.Other
+}
+
+// Method names the algorithm version and the team rules behind a [Diagnosis].
+// Logs are read again when it changes.
+func (r Rules) Method() string {
+	return fmt.Sprintf("%d.%s", logscan.Version, digest(fmt.Sprint(r.Causes))[:8])
+}
+
+func (r Rules) scanOptions() logscan.Options {
+	var options logscan.Options
+	for _, rule := range r.Causes {
+		options.Rules = append(options.Rules, logscan.TeamRule{Name: rule.Name, Pattern: rule.Pattern, Group: rule.Group})
+	}
+	return options
+}
+
+// thread marks the posts that count.
+func (r Rules) thread(repo Repo, issue Issue, triagers map[string]bool) thread.Thread {
+	posts := slices.Clone(issue.Posts)
+	for i, post := range posts {
+		posts[i].Trusted = hasLabel(r.TrustedBots, post.Author) || !post.Bot && triagers[strings.ToLower(post.Author)]
+	}
+	return thread.Thread{RepoURL: repo.URL, Number: issue.Number, Title: issue.Title, Labels: issue.Labels, Posts: posts, Markers: r.Markers}
+}
+
+// CitedRuns returns the runs that an issue names.
+func (r Rules) CitedRuns(repo Repo, issue Issue, triagers map[string]bool) []int64 {
+	reading := thread.Read(r.thread(repo, issue, triagers))
+	if reading.Mark != nil && reading.Mark.Run != 0 {
+		return appendNew(reading.Runs, reading.Mark.Run)
+	}
+	return reading.Runs
+}
+
+// Fold returns an issue's thread with the bots' repeats folded away.
+func (r Rules) Fold(repo Repo, issue Issue, triagers map[string]bool) []ThreadEntry {
+	return thread.Fold(r.thread(repo, issue, triagers))
+}
+
+// digest returns 16 hex digits that stand for the parts.
+func digest(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:8])
+}
+
+// appendNew appends the items that the list lacks.
+func appendNew[T comparable](list []T, items ...T) []T {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}

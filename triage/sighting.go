@@ -1,0 +1,169 @@
+package triage
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gh-oncall/gh-oncall/triage/internal/logscan"
+)
+
+// A sighting is one cause in one run: an occurrence while it is being judged.
+type sighting struct {
+	run    *Run
+	cause  Cause  // with a fingerprint, also when that is only its shape
+	shape  string // the fingerprint of workflow, job and step
+	jobs   []*Job // the executions that had the cause, by attempt
+	unread string // why nothing could be read; empty when something was
+	stale  bool   // diagnosed by an earlier method, with no log left to read again
+
+	sameCommit *pass // the job passed on this commit afterwards
+	recovery   *pass // it passed in a re-run, or on the branch before failing so again
+	recovered  bool  // it has passed at any time since
+}
+
+// A pass is the execution that proves a job green.
+type pass struct {
+	run *Run
+	job *Job
+}
+
+// job is the last execution that had the cause.
+func (s *sighting) job() *Job { return s.jobs[len(s.jobs)-1] }
+
+// at is when the cause first appeared in the run.
+func (s *sighting) at() time.Time { return later(s.run.Created, s.jobs[0].Started) }
+
+func (s *sighting) byShape() bool { return s.cause.Fingerprint == s.shape }
+
+func (s *sighting) jobNames() []string {
+	var names []string
+	for _, job := range s.jobs {
+		names = appendNew(names, job.Name)
+	}
+	return names
+}
+
+func (s *sighting) failedAttempts() int {
+	var attempts []int
+	for _, job := range s.jobs {
+		attempts = appendNew(attempts, job.Attempt)
+	}
+	return len(attempts)
+}
+
+// sightings returns the causes of a run, over all its attempts and matrix legs.
+func (x *runIndex) sightings(run *Run, method string) []*sighting {
+	var found []*sighting
+	add := func(job *Job) {
+		for _, s := range sightingsOfJob(run, job, method) {
+			if i := slices.IndexFunc(found, func(seen *sighting) bool { return seen.cause.Fingerprint == s.cause.Fingerprint }); i >= 0 {
+				found[i].absorb(s)
+			} else {
+				found = append(found, s)
+			}
+		}
+	}
+	for i := range run.Jobs {
+		if job := &run.Jobs[i]; x.isFailure(run, job) {
+			add(job)
+		}
+	}
+	if len(found) == 0 && run.Failed() && run.JobsRead == run.Attempt {
+		missing := "the run has no failed job"
+		if run.Conclusion == "startup_failure" {
+			missing = "the workflow could not start, which is typically a fault in its file"
+		}
+		add(&Job{Attempt: run.Attempt, Started: run.Started, Diagnosis: &Diagnosis{Method: method, Missing: missing}})
+	}
+	return found
+}
+
+// absorb adds another sighting of the same run.
+func (s *sighting) absorb(other *sighting) {
+	if other.job().Attempt >= s.job().Attempt {
+		former := appendNew(slices.Clone(s.cause.Former), other.cause.Former...)
+		s.cause, s.unread = other.cause, other.unread
+		s.cause.Former = former
+	}
+	s.jobs = appendNew(s.jobs, other.jobs...)
+	slices.SortStableFunc(s.jobs, func(a, b *Job) int { return a.Attempt - b.Attempt })
+}
+
+func sightingsOfJob(run *Run, job *Job, method string) []*sighting {
+	d := cmp.Or(job.Diagnosis, &Diagnosis{Method: method, Missing: "its log has not been fetched yet"})
+	causes, unread := d.Causes, ""
+	if len(causes) == 0 {
+		causes, unread = []Cause{{}}, d.Missing
+	}
+	found := make([]*sighting, len(causes))
+	for i, cause := range causes {
+		timedOut := cause.is(logscan.Timeout) || job.Conclusion == "timed_out"
+		shape := digest("shape", run.Workflow, withoutLeg(job.Name), withoutLeg(job.Step))
+		if cause.Fingerprint == "" {
+			cause.Fingerprint, cause.Headline = shape, shapeTitle(run, job, timedOut)
+			if timedOut {
+				// A job runs out of time in whichever step it has reached.
+				cause.Fingerprint = digest("timeout", run.Workflow, withoutLeg(job.Name))
+			}
+		}
+		found[i] = &sighting{run: run, cause: cause, shape: shape, jobs: []*Job{job}, unread: unread, stale: d.Method != method}
+	}
+	return found
+}
+
+func shapeTitle(run *Run, job *Job, timedOut bool) string {
+	switch {
+	case job.Name == "":
+		return run.Workflow + " failed without a failing job"
+	case timedOut:
+		return run.Workflow + " / " + withoutLeg(job.Name) + " timed out"
+	case job.Step == "":
+		return run.Workflow + " / " + withoutLeg(job.Name) + " failed"
+	}
+	return run.Workflow + " / " + withoutLeg(job.Name) + " failed in " + job.Step
+}
+
+// withoutLeg drops the matrix values that GitHub adds to a job's name.
+func withoutLeg(name string) string {
+	parts := strings.Split(name, " / ")
+	for i, part := range parts {
+		if open := strings.Index(part, " ("); open > 0 {
+			parts[i] = part[:open]
+		}
+	}
+	return strings.Join(parts, " / ")
+}
+
+var aggregateName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\balls?[ _-](green|good|done|ok|jobs|checks|tests)|\b(ci|checks?|tests?)[ _-](ok|success|passed|status|results?|gate|complete)|^(required|status|results?|summary|conclusion|gate)\b`)
+})
+
+// isFailure reports whether a job has a cause of its own.
+func (x *runIndex) isFailure(run *Run, job *Job) bool {
+	d := job.Diagnosis
+	siblingEnded := func(how func(*Job) bool) bool {
+		for i := range run.Jobs {
+			if other := &run.Jobs[i]; other != job && other.Attempt == job.Attempt && how(other) {
+				return true
+			}
+		}
+		return false
+	}
+	switch {
+	case job.Failed():
+		aggregates := d != nil && d.Aggregate || (d == nil || !d.Tells()) && aggregateName().MatchString(job.Name)
+		return !aggregates || !siblingEnded(func(other *Job) bool {
+			return other.Conclusion == "cancelled" || other.Failed() && (other.Diagnosis == nil || !other.Diagnosis.Aggregate)
+		})
+	case job.Conclusion != "cancelled" || d == nil || d.Superseded:
+		return false
+	case len(d.Causes) > 0:
+		return d.Causes[0].Nature != ""
+	}
+	// With no annotation to tell a timeout from a harmless cancellation, only an innocent explanation clears it.
+	return d.Missing != "" && !siblingEnded((*Job).Failed) && !x.displaced(run, job)
+}

@@ -1,0 +1,210 @@
+package triage
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
+	"github.com/gh-oncall/gh-oncall/triage/internal/thread"
+)
+
+// tracked is an issue with what its thread says.
+type tracked struct {
+	Issue
+	thread.Reading
+	chain     []*tracked  // the issues of its finding, oldest first, itself among them
+	producers []int64     // the runs that generated its finding
+	joined    []*sighting // oldest first
+	groups    []*group
+}
+
+func (t *tracked) filed() time.Time { return t.Posts[0].At }
+
+func filingOrder(a, b *tracked) int { return cmp.Or(a.filed().Compare(b.filed()), a.Number-b.Number) }
+
+func (a *analyzer) readIssues() []*tracked {
+	var issues []*tracked
+	for _, issue := range a.facts.Issues {
+		issue.Events = append(slices.Clone(issue.Events), ownEvents(issue.Number, a.facts.Actions)...)
+		slices.SortStableFunc(issue.Events, func(a, b IssueEvent) int { return a.At.Compare(b.At) })
+		issues = append(issues, &tracked{Issue: issue, Reading: thread.Read(a.rules.thread(a.facts.Repo, issue, a.facts.Triagers))})
+	}
+	slices.SortFunc(issues, filingOrder)
+	chains := map[string][]*tracked{}
+	for _, issue := range issues {
+		chains[issue.Finding] = append(chains[issue.Finding], issue)
+	}
+	for _, issue := range issues {
+		issue.chain = chains[issue.Finding]
+		if issue.Finding == "" {
+			issue.chain = []*tracked{issue}
+		}
+	}
+	return issues
+}
+
+// ownEvents is what our journal knows first-hand, whatever GitHub's event list has caught up with.
+func ownEvents(number int, actions []Action) []IssueEvent {
+	var events []IssueEvent
+	for _, action := range actions {
+		for _, step := range action.Steps {
+			event := IssueEvent{Actor: action.By, Label: step.Label, At: action.Due}
+			switch {
+			case action.Issue != number || step.Status != Sent:
+				continue
+			case step.Kind == StepAddLabel:
+				event.Kind = "labeled"
+			case step.Kind == StepClose:
+				event.Kind = "closed"
+			default:
+				continue
+			}
+			events = append(events, event)
+		}
+	}
+	return events
+}
+
+// A closing is one time that an issue was closed.
+type closing struct {
+	at        time.Time
+	person    string // empty when a bot did it, or when nobody knows
+	announced bool   // by a bot's closing comment
+	expired   bool
+}
+
+// closeSlack is how far apart the records of one close can lie.
+const closeSlack = 10 * time.Minute
+
+func (t *tracked) closes() []closing {
+	var closes []closing
+	note := func(at time.Time, person string) {
+		if n := len(closes); n > 0 && at.Sub(closes[n-1].at).Abs() <= closeSlack {
+			closes[n-1].person = cmp.Or(closes[n-1].person, person)
+			return
+		}
+		closes = append(closes, closing{at: at, person: person})
+	}
+	for _, event := range t.Events {
+		if event.Kind == "closed" && event.Bot {
+			note(event.At, "")
+		} else if event.Kind == "closed" {
+			note(event.At, event.Actor)
+		}
+	}
+	if !t.Open && !t.Closed.IsZero() {
+		note(t.Closed, "")
+	}
+	for i := range closes {
+		for _, comment := range t.Closures {
+			// A daemon closes with its operator's login, so its comment outranks the actor.
+			if comment.At.Sub(closes[i].at).Abs() <= closeSlack {
+				closes[i] = closing{at: closes[i].at, announced: true, expired: comment.Expired}
+			}
+		}
+	}
+	return closes
+}
+
+// finalClose returns the close that still holds.
+func (t *tracked) finalClose() (closing, bool) {
+	closes := t.closes()
+	if t.Open || len(closes) == 0 {
+		return closing{}, false
+	}
+	return closes[len(closes)-1], true
+}
+
+// reports returns each time that the issue's finding was seen, at least once.
+func (t *tracked) reports() []time.Time {
+	if len(t.Stamps) == 0 {
+		return []time.Time{t.filed()}
+	}
+	return t.Stamps
+}
+
+func (t *tracked) labelling(label string) (IssueEvent, bool) {
+	for _, event := range slices.Backward(t.Events) {
+		if event.Kind == "labeled" && hasLabel([]string{event.Label}, label) {
+			return event, true
+		}
+	}
+	return IssueEvent{}, false
+}
+
+func (t *tracked) lastDecision() *Decision {
+	if len(t.Decisions) == 0 {
+		return nil
+	}
+	return &t.Decisions[len(t.Decisions)-1]
+}
+
+func (t *tracked) claims() []string {
+	if len(t.Claims) == 0 {
+		return nil
+	}
+	claim := t.Claims[len(t.Claims)-1]
+	text := fmt.Sprintf("%s on #%d says %s", claim.By, t.Number, claim.Class)
+	if claim.Reason != "" {
+		text += ": " + plain.Shorten(claim.Reason, 300)
+	}
+	return []string{text}
+}
+
+// issueEvents returns the filings, calls, closes, fixes and decisions of some issues, oldest first.
+func issueEvents(issues []*tracked) []Event {
+	var events []Event
+	var fixes []int
+	for _, issue := range issues {
+		add := func(at time.Time, kind, text string) {
+			events = append(events, Event{At: at, Kind: kind, Text: fmt.Sprintf("#%d %s", issue.Number, text), Issue: issue.Number})
+		}
+		add(issue.filed(), "filed", "filed")
+		if issue.Call != nil {
+			add(issue.Call.At, "asked", "asks for a direction")
+		}
+		for _, closed := range issue.closes() {
+			add(closed.at, "closed", issue.closeText(closed))
+		}
+		for _, decision := range issue.Decisions {
+			add(decision.At, "decided", fmt.Sprintf("@%s decided: %s", decision.By, plain.Shorten(cmp.Or(decision.Text, string(decision.Mode)), 80)))
+		}
+		for _, blocked := range issue.Blocked {
+			add(blocked.At, "blocked", "a bot was refused a re-run")
+			events[len(events)-1].Run = blocked.Run
+		}
+		for _, fix := range issue.Fixes {
+			if !slices.Contains(fixes, fix.Number) {
+				fixes = append(fixes, fix.Number)
+				events = append(events, Event{At: fix.At, Kind: "fix", Text: fmt.Sprintf("#%d named as a fix", fix.Number), Issue: fix.Number})
+			}
+		}
+		for _, event := range issue.Events {
+			if event.Commit != "" {
+				add(event.At, "fix", "referenced by commit "+shortSHA(event.Commit))
+			}
+		}
+	}
+	slices.SortStableFunc(events, eventOrder)
+	return events
+}
+
+func eventOrder(a, b Event) int { return a.At.Compare(b.At) }
+
+func (t *tracked) closeText(closed closing) string {
+	text := "closed"
+	switch {
+	case closed.expired:
+		text = "expired"
+	case closed.person != "":
+		return "closed by @" + closed.person
+	case closed.announced:
+		text = "closed by a bot"
+	}
+	if t.Call != nil && !t.Call.Settled && !t.Call.At.After(closed.at) {
+		text += ", unanswered"
+	}
+	return text
+}
