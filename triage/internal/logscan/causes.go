@@ -21,7 +21,12 @@ const (
 // explained is a cause with the findings that show it.
 type explained struct {
 	Cause
+	headline line
 	findings []*finding
+}
+
+func explain(c Cause, findings ...*finding) explained {
+	return explained{c, findings[0].head, findings}
 }
 
 func (s *step) result() Result {
@@ -30,7 +35,7 @@ func (s *step) result() Result {
 	if len(causes) == 0 {
 		return Result{}
 	}
-	result := Result{Step: s.name, Headline: shown(causes[0].findings[0].head), Lines: s.excerpt(causes)}
+	result := Result{Step: s.name, Headline: shown(causes[0].headline), Lines: s.excerpt(causes)}
 	for _, f := range tests {
 		if name := f.fullName(); name != "" && !slices.Contains(result.Tests, name) {
 			result.Tests = append(result.Tests, name)
@@ -39,12 +44,13 @@ func (s *step) result() Result {
 	for _, c := range causes {
 		repeated := slices.ContainsFunc(result.Causes, func(known Cause) bool { return known.Key == c.Key })
 		if !repeated && len(result.Causes) < maxCauses {
+			c.Weak = c.Weak || s.suspected
 			result.Causes = append(result.Causes, c.Cause)
 		}
 	}
-	first := causes[0]
-	result.Aggregate = len(tests) == 0 && first.Nature == Code && first.TeamRule == 0 && first.findings[0].weight < weightTool &&
-		(s.aggregate || aggregateVerdict().MatchString(first.Headline))
+	lead := causes[0]
+	result.Aggregate = len(tests) == 0 && lead.Nature == Code && lead.TeamRule == 0 && lead.findings[0].weight < weightTool &&
+		(s.aggregate || aggregateVerdict().MatchString(lead.headline.body))
 	return result
 }
 
@@ -77,7 +83,7 @@ func endingCause(l line) explained {
 	if c.Nature == Transient || c.Nature == Denied {
 		c.Key = l.rule.name
 	}
-	return explained{c, []*finding{lineFinding(l)}}
+	return explain(c, lineFinding(l))
 }
 
 // lastWords explains a failure that no line owns up to by what was printed last.
@@ -104,7 +110,7 @@ func (s *step) lastWords() []explained {
 	if strings.Contains(s.ending.body, "exit code 137") {
 		c.Nature = Exhausted
 	}
-	return []explained{{c, []*finding{f}}}
+	return []explained{explain(c, f)}
 }
 
 func errorCause(b *burst) explained {
@@ -130,7 +136,7 @@ func errorCause(b *burst) explained {
 	if c.Paths = pathsOf(f); f.head.role == diagnostic {
 		c.Paths = pathsOf(findings...)
 	}
-	return explained{c, findings}
+	return explain(c, findings...)
 }
 
 // reasons returns the texts that say why f failed: its message and the errors
@@ -161,9 +167,14 @@ func testCauses(tests []*finding) []explained {
 		group := sharing[shared[i]]
 		switch {
 		case len(group) < massOfErrors || len(group) < massOfAssertions && isVague(f.message):
-			causes = append(causes, explained{testCause(f), []*finding{f}})
+			c := explain(testCause(f), f)
+			// A summary that repeats the message says the most in one line.
+			if strings.Contains(f.summary.body, " - ") {
+				c.headline, c.Line = f.summary, f.summary.number
+			}
+			causes = append(causes, c)
 		case group[0] == f:
-			causes = append(causes, explained{massCause(shared[i], group), group})
+			causes = append(causes, explain(massCause(shared[i], group), group...))
 		}
 	}
 	return causes
@@ -233,46 +244,6 @@ func (f *finding) fullName() string {
 		return f.suite + "." + f.test
 	}
 	return f.test
-}
-
-// withTeamRules lets a team's rule name the causes whose lines it matched. A
-// match elsewhere in the step is a cause of its own, in place of any but tests.
-func (s *step) withTeamRules(causes []explained) []explained {
-	var own []explained
-	used := map[int]bool{}
-	for _, match := range s.teamLines {
-		for i := range causes {
-			if c := &causes[i]; c.TeamRule == 0 && c.spans(match.line.number) && (c.Key != "" || c.Line == match.line.number) {
-				s.applyTeamRule(&c.Cause, match)
-				used[match.rule] = true
-			}
-		}
-	}
-	for _, match := range s.teamLines {
-		if !used[match.rule] {
-			c := Cause{Headline: headline(match.line.body), Line: match.line.number}
-			s.applyTeamRule(&c, match)
-			own, used[match.rule] = append(own, explained{c, []*finding{lineFinding(match.line)}}), true
-		}
-	}
-	if len(own) > 0 {
-		causes = slices.DeleteFunc(causes, func(c explained) bool { return c.TeamRule == 0 && c.findings[0].test == "" })
-	}
-	return append(own, causes...)
-}
-
-func (c *explained) spans(number int) bool {
-	return slices.ContainsFunc(c.findings, func(f *finding) bool { return f.first <= number && number <= f.last || f.head.number == number })
-}
-
-func (s *step) applyTeamRule(c *Cause, match teamLine) {
-	r := s.opts.Rules[match.rule]
-	c.TeamRule, c.Rule, c.Weak = match.rule+1, r.Name, false
-	if r.Group {
-		c.Key = "team " + r.Name
-	} else if c.Key == "" {
-		c.Key, c.Headline = normalise(plain.Redact(match.line.body)), headline(match.line.body)
-	}
 }
 
 func headline(text string) string {

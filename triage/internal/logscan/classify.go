@@ -99,7 +99,7 @@ func isFrame(body string, indent int) bool {
 }
 
 // unwrap takes off what runners and loggers put before a tool's own text:
-// "##[error]", "[ERROR] ", "[12:00:01] ", "#7 1.52 ", "web-1  | ", "app:test: ".
+// "##[error]", "[ERROR] ", "[12:00:01] ", "#7 1.520 ", "web-1  | ", "app:test: ".
 func unwrap(text string) (string, level) {
 	found := unlabelled
 	if rest, ok := strings.CutPrefix(text, "##[error]"); ok {
@@ -107,7 +107,7 @@ func unwrap(text string) (string, level) {
 	} else if rest, ok := strings.CutPrefix(text, "##[warning]"); ok {
 		text, found = rest, warning
 	}
-	text = text[max(buildkitPrefix(text), taskPrefix(text)):]
+	text = text[max(buildkitPrefix(text), secondsPrefix(text), taskPrefix(text)):]
 	for range 4 {
 		tag, rest, ok := cutTag(text)
 		if !ok {
@@ -131,7 +131,7 @@ func cutTag(text string) (tag, rest string, ok bool) {
 	}
 	tag, rest = text[1:end], text[min(end+2, len(text)):]
 	// These are a test runner's verdicts and a browser's name.
-	if strings.Contains(tag, "FAIL") || strings.HasPrefix(tag, "  ") || tag == " RUN      " || strings.HasPrefix(rest, "›") {
+	if strings.Contains(tag, "FAIL") || strings.HasPrefix(tag, "  ") || tag == " RUN      " || tag == "-" || strings.HasPrefix(rest, "›") {
 		return "", "", false
 	}
 	return tag, rest, true
@@ -149,7 +149,7 @@ func tagLevel(tag string) level {
 	return unlabelled
 }
 
-// buildkitPrefix measures "#7 1.52 " or "#7 ".
+// buildkitPrefix measures "#7 1.520 " or "#7 ".
 func buildkitPrefix(text string) int {
 	if len(text) < 3 || text[0] != '#' || !isDigit(text[1]) {
 		return 0
@@ -158,8 +158,17 @@ func buildkitPrefix(text string) int {
 	if strings.Trim(number, "0123456789") != "" {
 		return 0
 	}
-	if seconds, after, _ := strings.Cut(rest, " "); strings.Contains(seconds, ".") && strings.Trim(seconds, "0123456789.") == "" {
-		rest = after
+	return len(text) - len(rest) + secondsPrefix(rest)
+}
+
+// secondsPrefix measures "1.520 ", which is all that BuildKit's summary keeps.
+func secondsPrefix(text string) int {
+	if len(text) < 5 || !isDigit(text[0]) {
+		return 0
+	}
+	seconds, rest, _ := strings.Cut(text, " ")
+	if len(seconds) < 5 || strings.Count(seconds, ".") != 1 || strings.Trim(seconds, "0123456789.") != "" {
+		return 0
 	}
 	return len(text) - len(rest)
 }

@@ -21,8 +21,10 @@ type finding struct {
 	nature            Nature
 	trials, failed    int
 	retried           bool
-	alsoFrom          *rule // another rule that reported the same test
-	footer            line  // the line that closes its suite
+	alsoFrom          *rule  // another rule that reported the same test
+	summary           line   // the line that names it in the closing summary
+	sequel            []line // the ordinary lines straight after it, which may say more
+	footer            line   // the line that closes its suite
 }
 
 // extent says which of the following lines belong to a finding.
@@ -82,7 +84,7 @@ func (f *finding) endsAt(l *line, shape extent) bool {
 		return !isTest || !inside || l.rule == f.rule || strings.HasPrefix(l.body, "--- ")
 	case wrapper:
 		return l.rule != nil && !inside
-	case diagnostic:
+	case diagnostic, verdict:
 		return !isTest
 	case problem:
 		return !isTest && l.weight > f.weight && f.head.role == problem && shape == nested && !isChained(l.body)
@@ -115,9 +117,26 @@ func isUnderlined(v view, offset int) bool {
 	return isCarets(v.at(offset).body) || isCarets(v.at(offset+1).body)
 }
 
-func isCarets(body string) bool { return body != "" && strings.Trim(body, "^~ ") == "" }
+func isCarets(body string) bool {
+	return body != "" && strings.Trim(body, "^~- ") == "" && strings.ContainsAny(body, "^~")
+}
 
 func isDivider(body string) bool { return strings.Trim(body, "-=_*~#+─━⎯ ") == "" }
+
+// addSequel keeps the rest of the paragraph, if that is short.
+func (f *finding) addSequel(v view) {
+	const longest = 4
+	if f.lines[len(f.lines)-1].role == frame || f.rule != nil && f.rule.extent != nested {
+		return
+	}
+	for offset := f.last - v.number + 1; v.at(offset).role == output; offset++ {
+		if len(f.sequel) == longest {
+			f.sequel = nil
+			return
+		}
+		f.sequel = append(f.sequel, *v.at(offset))
+	}
+}
 
 // keptLines bounds a finding's memory; it is more than can be shown.
 const keptLines = 40

@@ -56,6 +56,7 @@ func readPytestSection(f *finding, v view) bool {
 
 // readPytestSummary spells the test as its section's heading does.
 func readPytestSummary(f *finding, _ view) bool {
+	f.summary = f.head
 	name, parameters, found := strings.Cut(f.test, "[")
 	if f.test = strings.ReplaceAll(name, "::", "."); found {
 		f.test += "[" + parameters
@@ -111,6 +112,10 @@ func readFrames(f *finding, v view, offset int) *line {
 	exception := v.at(end)
 	if exception.role == boundary || exception.role == blank {
 		return nil
+	}
+	// A child process has said above why it failed.
+	if strings.Contains(exception.body, "CalledProcessError") {
+		f.weight = weightError - 1
 	}
 	f.last = exception.number
 	f.say(*exception)

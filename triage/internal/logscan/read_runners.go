@@ -234,6 +234,27 @@ func readGoogleTest(f *finding, v view) bool {
 	return true
 }
 
+// readPHPT adds the difference that PHP's run-tests prints above a verdict.
+func readPHPT(f *finding, v view) bool {
+	f.message = noMessage
+	if v.at(-1).body != "========DONE========" {
+		return true
+	}
+	for offset := -1; v.at(offset).role != boundary && v.at(offset).body != "========DIFF========"; offset-- {
+		f.add(v.at(offset))
+	}
+	return true
+}
+
+func readNameBelow(f *finding, _ view) bool {
+	if len(f.lines) < 3 {
+		return false
+	}
+	f.test = plain.Redact(f.lines[1].body)
+	f.say(f.lines[2])
+	return true
+}
+
 var rustPanic = lazy(`panicked at (?:'(.*?)(?:', (\S+?):\d+.*)?|(\S+?):\d+:\d+:)$`)
 
 // readRustPanic reads both "panicked at 'why', file" and "panicked at file:" with the why below.

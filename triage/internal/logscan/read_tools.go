@@ -169,6 +169,51 @@ func readFormatter(f *finding, v view) bool {
 	return true
 }
 
+// readCommandEcho passes over a command of several lines that Travis quotes.
+func readCommandEcho(f *finding, v view) bool {
+	const longest = 100
+	f.head.role = noise
+	for offset := 1; offset < longest; offset++ {
+		if l := v.at(offset); l.role == boundary {
+			if strings.Contains(l.body, `" exited with`) {
+				f.last = l.number - 1
+			}
+			break
+		}
+	}
+	return true
+}
+
+// readReasonBelow is for a line that only announces the error under it.
+func readReasonBelow(f *finding, v view) bool {
+	if reason := v.at(v.skipBlanks(1, 1)); len(f.lines) > 1 {
+		f.head, f.message, f.lines = *reason, plain.Redact(reason.body), f.lines[1:]
+		f.head.role = problem
+	}
+	// The command's own output, above, says more.
+	if strings.HasPrefix(f.message, "Command failed") || !isSpecific(f.head.body) {
+		f.head.role = wrapper
+	}
+	return true
+}
+
+// readRCheck reads a stage of `R CMD check`, which lasts until the next "* ".
+func readRCheck(f *finding, v view) bool {
+	offset := 1
+	for ; v.at(offset).role != boundary && !strings.HasPrefix(v.at(offset).text, "* "); offset++ {
+		f.add(v.at(offset))
+	}
+	if i := slices.IndexFunc(f.lines[1:], func(l line) bool { return l.role > problem && l.role != wrapper || l.weight >= weightError }); i >= 0 {
+		f.say(f.lines[1+i])
+	} else if len(f.lines) > 1 {
+		f.say(f.lines[1])
+	}
+	if len(f.lines) > 1 {
+		f.head = f.lines[1]
+	}
+	return true
+}
+
 // readDiff takes in a patch, whose text is no error whatever it says.
 func readDiff(f *finding, v view) bool {
 	f.message = "differs"

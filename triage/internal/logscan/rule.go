@@ -17,6 +17,7 @@ const (
 	noise                  // a warning or an echo: its words count for nothing
 	retry                  // the error just before it is being tried again
 	problem                // an error, which competes with others by weight and place
+	verdict                // a test failed, says a runner that has no rules of its own
 	diagnostic             // a compiler's or linter's error: the first one is the root
 	pass                   // something passed, so earlier errors did not stop the run
 	wrapper                // says that something failed, but not what

@@ -7,7 +7,7 @@ func passRules() []rule {
 		{name: "jest-file-passed", role: pass, hints: "^PASS ", pattern: `^PASS +(?P<suite>\S+\.[cm]?[jt]sx?)\b`},
 		{name: "gotestsum-rerun", role: recovered, extent: alone, hints: "(re-run ", pattern: `^PASS \S+ \(re-run \d+\)`},
 		{name: "passed", role: pass, hints: "^--- PASS: |^--- SKIP: |^✓|^✔|^√|... ok$|^[       OK ]|^BUILD SUCCESS|^test result: ok.|" +
-			"^PASS$|^PASS: |^PASS |^PASSED |^XFAIL|^XPASS|^Successfully installed |^Successfully built "},
+			"^PASS$|^PASS: |^PASS |^PASSED |^XFAIL|^XPASS| XFAIL |^Successfully installed |^Successfully built "},
 		{name: "passed-after-name", role: pass, hints: " PASSED| SKIPPED| XFAIL|: PASS$", pattern: `(?: PASSED| SKIPPED| XFAIL|: PASS)(?:$| +[\[(])`},
 		{name: "tap-passed", role: pass, hints: "^ok |# TODO|# SKIP", pattern: `^(?:ok \d|not ok .*# (?i:TODO|SKIP))`},
 		{name: "junit-class-passed", role: pass, hints: "Failures: 0, Errors: 0"},
@@ -36,8 +36,9 @@ func wrapperRules() []rule {
 		{name: "make", role: wrapper, hints: "*** [|recipe for target|*** Waiting for unfinished|not remade because|^ninja: build stopped"},
 		{name: "npm", role: wrapper, hints: "^npm ERR!|^npm error|ELIFECYCLE|ERR_PNPM_RECURSIVE_RUN|^error Command failed|^lerna ERR!|" +
 			`^error: script "|^ERROR: "|run failed: command|command finished with error|Use --force to continue`},
+		{name: "docker-run", role: problem, weight: weightWord, hints: "did not complete successfully", pattern: `(?P<msg>process ".*" did not complete successfully)`},
 		{name: "exit", role: wrapper, hints: "failed with exit code|exited with code|exited with status|exited with exit code|^exit status |" +
-			"returned a non-zero code|did not complete successfully|process didn't exit successfully|finished with non-zero exit value|" +
+			"returned a non-zero code|process didn't exit successfully|finished with non-zero exit value|" +
 			"^Done. Your build exited|^Your build has been stopped|^Executing the custom container implementation failed|" +
 			"command terminated with exit code|failed to run script step|^nox > Session|InvocationError|evaluation failed :("},
 		{name: "maven-advice", role: wrapper, hints: "^To see the full stack trace|^Re-run Maven|^For more information about|[Help 1] http|^-> [Help|" +
@@ -45,10 +46,10 @@ func wrapperRules() []rule {
 		{name: "gradle", role: wrapper, hints: "^FAILURE: Build |^* Try:|^> Run with |^Run with --|^> Get more help"},
 		{name: "gradle-task", role: tally, hints: "^> Task |^BUILD FAILED", pattern: `^(?:> Task \S+ FAILED$|BUILD FAILED in )`},
 		{name: "cargo", role: wrapper, hints: "^error: could not compile|^error: aborting due to|^error: test failed|^error: build failed|" +
-			"^Some errors have detailed|^error: process didn't|^error: Recipe `|^error: doctest failed"},
+			"^Some errors have detailed|^error: 1 target failed|^error: failed to compile `|^error: process didn't|^error: Recipe `|^error: doctest failed"},
 		{name: "pip", role: wrapper, hints: "subprocess-exited-with-error|did not run successfully|metadata-generation-failed|^ERROR: Command errored out|" +
 			"^× Encountered error while"},
 		{name: "linker", role: wrapper, hints: "ld returned 1 exit status|linker command failed|^compilation terminated|^-- Configuring incomplete"},
-		{name: "others", role: wrapper, hints: "^rake aborted!|^(See full trace|^Execution halted|^Tasks: TOP|^Error: Docker build failed"},
+		{name: "others", role: wrapper, hints: "^(See full trace|^Execution halted|^Total time: |: Compilation failed$|) Compilation failed$|Tests unsuccessful|^Dockerfile:|^** BUILD FAILED|^** TEST FAILED|^Error encountered performing task|^Subprocess failed|^Tasks: TOP|^Error: Docker build failed"},
 	}
 }

@@ -41,7 +41,7 @@ func pythonRules() []rule {
 			pattern: `^(?P<suite>[^\s:]+\.py)::(?P<test>.+?) (?:FAILED|ERROR)\b`},
 		{name: "unittest", role: report, extent: alone, read: readUnittest, hints: "^FAIL: |^ERROR: ",
 			pattern: `^(?:FAIL|ERROR): (?P<test>\S+)(?: \((?P<suite>[\w.]+)\).*)?$`},
-		{name: "unittest-progress", role: mention, extent: alone, hints: "... FAIL$|... ERROR$", pattern: `^(?P<test>.+?)(?: \((?P<suite>[\w.]+)\))? \.\.\. (?:FAIL|ERROR)$`},
+		{name: "unittest-progress", role: mention, extent: alone, hints: "... FAIL$|... ERROR$", pattern: `^(?P<test>\w.*?)(?: \((?P<suite>[\w.]+)\))? \.\.\. (?:FAIL|ERROR)$`},
 	}
 }
 
@@ -92,6 +92,11 @@ func otherRunnerRules() []rule {
 		{name: "bazel-test", role: mention, hints: " FAILED in | TIMEOUT in ", pattern: `^(?P<test>//\S+) +(?:FAILED|TIMEOUT) in `},
 		{name: "xctest", role: report, hints: "] : ", pattern: `^(?P<file>\S+?):\d+: error: -\[(?P<suite>\S+) (?P<test>\S+)\] : (?P<msg>.*)`},
 		{name: "perl-test", role: report, extent: alone, read: readComments, hints: "#   Failed test", pattern: `^# +Failed test '(?P<test>.+)'`},
+		{name: "prove", role: mention, extent: paragraph, hints: "Dubious, test returned| subtests$", pattern: `^(?P<test>\S+) \.{2,} (?:Dubious|Failed)`},
+		{name: "phpt", role: report, extent: alone, read: readPHPT, hints: ".phpt]", pattern: `^FAIL (?P<test>.*) \[(?P<suite>\S+\.phpt)\]$`},
+		{name: "pester", role: report, hints: "^[-] ", pattern: `^\[-\] (?P<test>.+?) [\d.]+m?s\b`},
+		{name: "busted", role: report, extent: paragraph, read: readNameBelow, hints: "^Failure → |^Error → |^Failure -> |^Error -> ", pattern: `^\w+ \S+ (?P<suite>\S+) @ \d+$`},
+		{name: "common-test", role: report, extent: paragraph, hints: " failed on line ", pattern: `^(?P<suite>\w+):(?P<test>\w+) failed on line \d+$`},
 		{name: "testthat", role: report, extent: paragraph, hints: ". Failure|. Error|─ Failure |─ Error |- Failure |- Error ",
 			pattern: `^(?:[─-]+ )?(?:\d+\. )?(?:Failure|Error)(?: ?\([@']?(?P<suite>[^:#)]+)[^)]*\))?: (?P<test>.+?)(?: \(@(?P<suite>[^#)]+)[^)]*\))?[ ─-]*$`},
 		{name: "minitest", role: report, extent: paragraph, read: readMinitest, hints: "Failure:$|Error:$", pattern: `^(?:\d+\) )?(?:Failure|Error):$`},

@@ -22,6 +22,8 @@ func compilerRules() []rule {
 		{name: "rustc", role: diagnostic, extent: paragraph, read: readArrow, hints: "^error[E", pattern: `^(?P<msg>error\[E\d+\]: .*)`},
 		{name: "eslint", role: diagnostic, extent: alone, read: readFileAbove, hints: "  error  |  ✖  ", pattern: `^\d+:\d+ +(?:error|✖) +(?P<msg>.*)`},
 		{name: "python-linter", role: diagnostic, hints: ".py:|.pyi:", pattern: `^` + file + `:\d+:\d+: (?P<msg>[A-Z]+\d{3,4}\b.*)`},
+		{name: "tslint", role: diagnostic, hints: ".ts[|.tsx[|^ERROR: ", pattern: `^ERROR: (?:\(\S+\) )?(?P<file>\S+\.tsx?)(?:\[\d+, \d+\]:|:\d+:\d+ -) (?P<msg>.*)`},
+		{name: "xcpretty", role: diagnostic, hints: "^❌", pattern: `^❌\S* +` + file + `:\d+:\d+: (?P<msg>.*)`},
 		{name: "rubocop", role: diagnostic, hints: ": C: |: W: |: E: |: F: ", pattern: `^` + file + `:\d+:\d+: [CWEF]: (?P<msg>.*)`},
 		{name: "linker", role: diagnostic, read: readLinker, hints: "undefined reference to|multiple definition of|undefined symbol: |^Undefined symbols for|ld: cannot find|ld: library not found",
 			pattern: `(?P<msg>(?:undefined reference to|multiple definition of|error: undefined symbol:|^Undefined symbols for|cannot find -l|library not found).*)`},
@@ -35,6 +37,9 @@ func buildToolRules() []rule {
 		{name: "maven", role: problem, weight: weightTool, extent: paragraph, read: readMaven, hints: "^Failed to execute goal ",
 			pattern: `^Failed to execute goal (?:\S+ \(.*?\) )?(?P<msg>.*?)(?: -> \[Help \d\])?$`},
 		{name: "gradle", role: problem, weight: weightTool, extent: section, read: readGradle, hints: "^* What went wrong:"},
+		{name: "announced", role: problem, weight: weightException, extent: paragraph, read: readReasonBelow,
+			hints: "^rake aborted!$|^Warning, treated as error:$"},
+		{name: "r-check", role: problem, weight: weightTool, extent: alone, read: readRCheck, hints: "... ERROR$|^Running the tests in ", pattern: `^(?:\* checking |Running the tests in .* failed)`},
 		{name: "ant", role: problem, weight: weightError, extent: paragraph, read: readMessageBelow, hints: "^BUILD FAILED$"},
 		{name: "ninja", role: problem, weight: weightError, extent: alone, hints: "^FAILED: ", pattern: `^FAILED: `},
 		{name: "make-target", role: problem, weight: weightTool, hints: ": *** ", pattern: `^\S+: \*\*\* (?P<msg>.*)`},
@@ -74,9 +79,11 @@ func crashRules() []rule {
 func generalRules() []rule {
 	return []rule{
 		{name: "error", role: problem, weight: weightException, read: readArrow, hints: "^error: |^ERROR in "},
+		{name: "verdict", role: verdict, weight: weightTool, hints: "FAIL$|FAILED$|FAIL (|FAILED (|  ERROR$|^FAIL |^FAIL:|^[FAIL|*failed*",
+			pattern: `^(?:\S.*(?:\s\s|\.\.|:)\s*(?:FAIL|FAILED|\*failed\*)(?: \(.*\))?|\S+ \s+ERROR|\[?FAIL(?:ED)?[]:]? +\S.*)$`},
 		{name: "crossed", role: problem, weight: weightError, hints: "^✖|^✗|^✘|^❌|^× |^✕|^⨯"},
 		{name: "located", role: problem, weight: weightError, hints: locatedHints,
-			pattern: `^(?P<file>[^\s:(]+\.[A-Za-z]\w*)(?::\d+){1,2}:? +(?P<msg>\S.* .*)`},
+			pattern: `^(?P<file>[^\s:(]+\.[A-Za-z]\w*)(?:(?::\d+){1,2}(?::? +|:)|: line \d+, col \d+, |\[\d+, \d+\]: )(?P<msg>[^\s\d].* .*)`},
 	}
 }
 

@@ -25,9 +25,11 @@ type scanner struct {
 	opts    Options
 	current *step
 	failed  *step
+	suspect *step // stands in when no step is marked as failed
 
 	steps        int
 	carriedOn    bool // a script passed after the failed step
+	travis       bool
 	betweenTasks bool // Travis has ended a command, so "$ " starts the next
 	passed       bool // the service says that the job passed
 }
@@ -36,7 +38,8 @@ type scanner struct {
 func (s *scanner) take(v view) int {
 	l := v.at(0)
 	if l.role != boundary {
-		if s.betweenTasks && strings.HasPrefix(l.text, "$ ") {
+		// Yarn echoes in the same way, and must not hide what came before.
+		if s.travis && strings.HasPrefix(l.text, "$ ") && (s.betweenTasks || s.current.strength() < weightError) {
 			s.begin(l.text[2:])
 		}
 		s.current.take(v)
@@ -49,10 +52,10 @@ func (s *scanner) take(v view) int {
 		s.begin(l.body)
 		s.current.cleanup = true
 	case ruleTravisEnd:
-		s.betweenTasks = true
+		s.travis, s.betweenTasks = true, true
 	case ruleTravisOK:
 		s.begin("")
-		s.betweenTasks = true
+		s.travis = true
 	case ruleJobPassed:
 		s.passed = true
 	default:
@@ -93,6 +96,10 @@ func (s *scanner) begin(name string) {
 	switch {
 	case !done.hasFailed():
 		s.carriedOn = s.carriedOn || s.failed != nil && done.script
+		// A container action fails without a mark, and some jobs discard their tests' exit code.
+		if !done.cleanup && done.name != "" && !s.travis && (len(done.tests()) > 0 || !done.script && done.looksFailed()) {
+			s.suspect = done
+		}
 	case s.failed == nil || s.outranks(done):
 		s.failed, s.carriedOn = done, false
 	}
@@ -117,8 +124,12 @@ func (s *scanner) culprit() *step {
 	switch {
 	case s.failed != nil:
 		return s.failed
-	case s.passed || last.cleanup || !last.looksFailed():
-		return s.current
+	case s.passed:
+	case !last.cleanup && last.looksFailed():
+		return last
+	case s.suspect != nil:
+		s.suspect.suspected = true
+		return s.suspect
 	}
-	return last
+	return s.current
 }

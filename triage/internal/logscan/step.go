@@ -1,11 +1,8 @@
 package logscan
 
 import (
-	"math"
 	"slices"
 	"strings"
-
-	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
 )
 
 // step collects what one step or command of a job printed.
@@ -15,10 +12,12 @@ type step struct {
 	script    bool // a shell script, which fails by its exit code alone
 	cleanup   bool
 	aggregate bool
+	suspected bool // it looks failed, but the job went on and marked no step
 
 	reports, mentions testSet
 	suites            map[string]string // by suiteStart rule; also records which lists have opened
 	diagnostics       burst
+	verdicts          burst   // of tests, by a runner that has no rules of its own
 	brokenBuild       bool    // a package did not compile, beside any failing tests
 	bursts            []burst // each weightier than all that follow it
 	teamLines         []teamLine
@@ -34,17 +33,7 @@ type step struct {
 	ending    line
 }
 
-// burst is a run of errors with little else between them.
-type burst struct {
-	lead     *finding // the first of the weightiest
-	findings []*finding
-	progress int // of the step, at the last of them
-}
-
-const (
-	burstGap  = 2 // ordinary lines that may stand between the errors of a burst
-	tailLines = 3
-)
+const tailLines = 3
 
 func newStep(opts Options, name string) *step {
 	return &step{opts: opts, name: name}
@@ -70,7 +59,7 @@ func (s *step) take(v view) {
 	case output:
 		s.takeOutput(l)
 	case retry:
-		s.takeRetry(l)
+		s.takeRetry()
 	case pass:
 		s.takePass(l)
 	case wrapper:
@@ -79,7 +68,7 @@ func (s *step) take(v view) {
 		s.takeTally(l)
 	case suiteStart, suiteEnd, list, recovered:
 		s.takeContext(v)
-	case problem, diagnostic, mention, report:
+	case problem, verdict, diagnostic, mention, report:
 		s.takeFinding(v)
 	}
 }
@@ -94,6 +83,9 @@ func (s *step) takeOutput(l *line) {
 	}
 	s.progress++
 	s.wrapper = line{}
+	if n := len(s.tail); n > 0 && s.tail[n-1].number < l.number-tailLines {
+		s.tail = s.tail[:0]
+	}
 	if len(s.tail) == tailLines {
 		s.tail = append(s.tail[:0], s.tail[1:]...)
 	}
@@ -108,18 +100,12 @@ func (s *step) takeWrapper(l *line) {
 
 func (s *step) takeTally(l *line) {
 	const kept = 2
+	// A later count of the same thing replaces the earlier.
+	s.tallies = slices.DeleteFunc(s.tallies, func(earlier line) bool { return earlier.body[:4] == l.body[:4] })
 	if len(s.tallies) == kept {
 		s.tallies = s.tallies[1:]
 	}
 	s.tallies = append(s.tallies, *l)
-}
-
-// takeRetry marks the error that is being tried again. If every try fails, the
-// last one follows unmarked.
-func (s *step) takeRetry(*line) {
-	if n := len(s.bursts); n > 0 && s.progress-s.bursts[n-1].progress <= burstGap {
-		s.bursts[n-1].lead.retried = true
-	}
 }
 
 func (s *step) takePass(l *line) {
@@ -141,12 +127,16 @@ func (s *step) takeFinding(v view) {
 	switch role := v.at(0).role; {
 	case f.rule != nil && role >= mention:
 		s.takeTest(f, role)
+	case f.head.role == noise:
 	case f.head.role == wrapper:
 		s.takeWrapper(&f.head)
 	case f.head.role == diagnostic:
 		f.weight = weightCompiler
 		s.diagnostics.add(f, s.progress)
+	case f.head.role == verdict:
+		s.verdicts.add(f, s.progress)
 	default:
+		f.addSequel(v)
 		s.takeProblem(f)
 	}
 }
@@ -174,32 +164,6 @@ func (l *line) ruleAfter() string {
 		return ""
 	}
 	return l.rule.after
-}
-
-func (s *step) takeProblem(f *finding) {
-	s.wrapper = line{}
-	var b burst
-	if n := len(s.bursts); n > 0 {
-		if last := s.bursts[n-1]; s.progress-last.progress <= burstGap && s.lastPass < last.lead.last {
-			b, s.bursts = last, s.bursts[:n-1]
-		}
-	}
-	b.add(f, s.progress)
-	// An earlier burst that is no weightier can never win.
-	s.bursts = slices.DeleteFunc(s.bursts, func(earlier burst) bool { return earlier.lead.weight <= b.lead.weight })
-	s.bursts = append(s.bursts, b)
-}
-
-func (b *burst) add(f *finding, progress int) {
-	switch {
-	case b.lead == nil, f.weight > b.lead.weight:
-		b.lead = f
-	case b.lead.retried && f.weight == b.lead.weight:
-		b.lead = f
-	}
-	if b.progress = progress; len(b.findings) < maxShown {
-		b.findings = append(b.findings, f)
-	}
 }
 
 // end records the line with which the service ended the step.
@@ -234,51 +198,4 @@ func (s *step) strength() int {
 		return root.lead.weight
 	}
 	return 0
-}
-
-// root picks the burst that best explains the failure. Weight fades with the
-// output that followed, since a program that goes on has survived its error.
-func (s *step) root() (best *burst, score int) {
-	const fading, survived, least = 7, 25, 10
-	score = least
-	consider := func(b *burst) {
-		distance := s.progress - b.progress
-		points := b.lead.weight - int(fading*math.Log2(1+float64(distance)/2))
-		if b.lead.last < s.lastPass {
-			points -= survived
-		}
-		if b.lead.retried && distance > 0 {
-			points = 0
-		}
-		if points > score {
-			best, score = b, points
-		}
-	}
-	if s.diagnostics.lead != nil {
-		consider(&s.diagnostics)
-	}
-	for i := range s.bursts {
-		consider(&s.bursts[i])
-	}
-	return best, score
-}
-
-// teamLine is a line that a team's rule matched.
-type teamLine struct {
-	line line
-	rule int
-}
-
-func (s *step) matchTeamRules(l *line) {
-	const kept = 200
-	if l.role == pass || len(s.teamLines) == kept || len(s.opts.Rules) == 0 || l.rule != nil && l.rule.name == "test-started" {
-		return
-	}
-	text := plain.Redact(strings.TrimPrefix(l.text, "##[error]"))
-	for i, r := range s.opts.Rules {
-		if r.Pattern.MatchString(text) && !s.opts.Baseline.has(l.text) {
-			s.teamLines = append(s.teamLines, teamLine{*l, i})
-			return
-		}
-	}
 }

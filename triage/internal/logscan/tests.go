@@ -30,7 +30,7 @@ func (t *testSet) add(f *finding) {
 		return
 	}
 	if len(t.findings) >= detailedTests {
-		f.lines = slices.Clone(f.lines[:min(2, len(f.lines))])
+		f.lines = slices.Clone(first(2, f.lines))
 	}
 	if t.byName == nil {
 		t.byName = map[string][]*finding{}
@@ -67,21 +67,15 @@ func (f *finding) absorb(later *finding) {
 	if f.suite == "" {
 		f.suite = later.suite
 	}
-	if later.rule == f.rule && f.message != "" || later.rule == f.alsoFrom {
-		return
+	if later.rule != f.rule {
+		f.alsoFrom = later.rule
 	}
-	f.alsoFrom = later.rule
-	switch {
-	case len(later.lines) > 1 && len(f.lines) == 1 || f.message == "":
+	if later.summary.number > 0 {
+		f.summary = later.summary
+	}
+	if len(later.lines) > 1 && len(f.lines) == 1 || f.message == "" && later.message != "" {
 		f.head, f.first, f.last, f.message, f.file = later.head, later.first, later.last, later.message, later.file
 		f.lines = later.lines
-	case later.rule.name == "pytest-summary":
-		// The summary names the test, so the source listing is not needed.
-		const telling = 3
-		f.lines = append([]line{later.head}, f.lines[min(1, len(f.lines)-1):min(telling, len(f.lines))]...)
-		if later.message != "" {
-			f.head = later.head
-		}
 	}
 }
 

@@ -1,0 +1,84 @@
+package logscan
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+// burst is a run of errors with little else between them.
+type burst struct {
+	lead     *finding // the first of the weightiest
+	findings []*finding
+	progress int // of the step, at the last of them
+}
+
+const burstGap = 2 // ordinary lines that may stand between the errors of a burst
+
+func (b *burst) add(f *finding, progress int) {
+	if b.lead == nil || f.weight > b.lead.weight || b.lead.retried && f.weight == b.lead.weight {
+		b.lead = f
+	}
+	if b.progress = progress; len(b.findings) < maxShown {
+		b.findings = append(b.findings, f)
+	}
+}
+
+func (s *step) takeProblem(f *finding) {
+	s.wrapper = line{}
+	var b burst
+	for i, earlier := range slices.Backward(s.bursts) {
+		near := i == len(s.bursts)-1 && s.progress-earlier.progress <= burstGap
+		// Tools repeat an error in their summary, and the first telling is the fuller.
+		repeats := strings.HasSuffix(f.head.body, earlier.lead.head.body) && f.weight >= weightError
+		if (near || repeats) && s.lastPass < earlier.lead.last {
+			b, s.bursts = earlier, s.bursts[:i]
+			break
+		}
+	}
+	b.add(f, s.progress)
+	// An earlier burst that is no weightier can never win.
+	s.bursts = slices.DeleteFunc(s.bursts, func(earlier burst) bool { return earlier.lead.weight <= b.lead.weight })
+	s.bursts = append(s.bursts, b)
+}
+
+// takeRetry marks the error that is being tried again. If every try fails, the
+// last one follows unmarked.
+func (s *step) takeRetry() {
+	if n := len(s.bursts); n > 0 && s.progress-s.bursts[n-1].progress <= burstGap {
+		s.bursts[n-1].lead.retried = true
+	}
+}
+
+// root picks the burst that best explains the failure. Weight fades with the
+// output that followed, since a program that goes on has survived its error.
+// Test runners always go on, so their verdicts fade slowly.
+func (s *step) root() (best *burst, score int) {
+	const fading, slowFading, survived, least = 7, 2.5, 25, 10
+	score = least
+	consider := func(b *burst) {
+		if b.lead == nil {
+			return
+		}
+		distance := s.progress - b.progress
+		faded := math.Log2(1 + float64(distance)/2)
+		points := b.lead.weight - int(fading*faded)
+		switch {
+		case b == &s.verdicts:
+			points = b.lead.weight - int(slowFading*faded)
+		case b.lead.retried && distance > 0:
+			points = 0
+		case b.lead.last < s.lastPass:
+			points -= survived
+		}
+		if points > score {
+			best, score = b, points
+		}
+	}
+	consider(&s.diagnostics)
+	consider(&s.verdicts)
+	for i := range s.bursts {
+		consider(&s.bursts[i])
+	}
+	return best, score
+}
