@@ -11,12 +11,13 @@ var superseded = lazy(`(?i)^Cancell?ing since a higher priority|^The (?:job|run|
 // lacks. Its line numbers refer to no log.
 func Annotations(messages []string, opts Options) Result {
 	var endings, others []string
+	cancelled := false
 	for _, message := range messages {
 		message = strings.TrimSpace(message)
 		first, _, _ := strings.Cut(message, "\n")
 		switch judge := (classifier{book: book()}); {
 		case superseded().MatchString(message):
-			return Result{Superseded: true}
+			cancelled = true
 		case judge.classify(1, first).role == boundary:
 			endings = append(endings, "##[error]"+message)
 		case message != "":
@@ -27,5 +28,9 @@ func Annotations(messages []string, opts Options) Result {
 	log := strings.Join(slices.Concat(others, endings), "\n")
 	// Reading from a string cannot fail.
 	result, _ := Scan(strings.NewReader(log), opts)
+	// A job that ran out of time or lost its runner did so whatever cancelled it next.
+	if cancelled && !slices.ContainsFunc(result.Causes, func(c Cause) bool { return c.Rule == "timeout" || c.Rule == "runner-lost" }) {
+		return Result{Superseded: true}
+	}
 	return result
 }

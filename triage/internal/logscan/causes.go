@@ -3,6 +3,7 @@ package logscan
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -59,7 +60,7 @@ func (s *step) causes(tests []*finding) []explained {
 	if s.ending.number > 0 && s.ending.rule.nature != Code {
 		return append(causes, endingCause(s.ending))
 	}
-	root, _ := s.root()
+	root, score := s.root()
 	cancelled := s.ending.number > 0 && s.ending.rule.name == ruleCancelled
 	switch {
 	case len(causes) > 0 && s.brokenBuild && s.diagnostics.lead != nil:
@@ -67,7 +68,12 @@ func (s *step) causes(tests []*finding) []explained {
 	case len(causes) > 0:
 		return causes
 	case root != nil && (!cancelled || root == &s.diagnostics):
-		return []explained{errorCause(root)}
+		c := errorCause(root)
+		// An error that much output has followed is a guess, and no ground for blaming the network.
+		if c.Weak = c.Weak || score < weightGuess; score < weightGuess {
+			c.Nature = Code
+		}
+		return []explained{c}
 	case cancelled:
 		return []explained{endingCause(s.ending)}
 	}
@@ -91,8 +97,12 @@ func (s *step) lastWords() []explained {
 	var f *finding
 	switch {
 	case len(s.tail) > 0:
-		f = lineFinding(s.tail[len(s.tail)-1])
-		f.lines, f.first = append(f.lines, s.tail...), s.tail[0].number
+		// A short closing paragraph is a message; of a long one, the end tells most.
+		f = lineFinding(s.tail[0])
+		if f.lines = s.tail; len(s.tail) == tailLines {
+			f = lineFinding(s.tail[tailLines-1])
+			f.lines = s.tail[tailLines/2:]
+		}
 	case s.wrapper.number > 0:
 		f = lineFinding(s.wrapper)
 	case len(s.tallies) > 0:
@@ -104,9 +114,12 @@ func (s *step) lastWords() []explained {
 	default:
 		return nil
 	}
-	// The last output may be anything, so the cause is named by how the step ended.
-	name := cmp.Or(s.wrapper, s.ending, f.head)
-	c := Cause{Headline: headline(name.body), Line: f.head.number, Rule: "last-output", Weak: true}
+	c := Cause{Headline: headline(f.head.body), Line: f.head.number, Rule: "last-output", Weak: true}
+	// The last output may be anything, so workflow, job and step are a better
+	// identity. Only a log from outside Actions has none of those.
+	if len(s.tail) > 0 && s.ending.number > 0 && !s.isActions() && isSpecific(f.head.body) {
+		c.Key = normalise(s.name + " after " + plain.Redact(f.head.body))
+	}
 	if strings.Contains(s.ending.body, "exit code 137") {
 		c.Nature = Exhausted
 	}
@@ -115,13 +128,11 @@ func (s *step) lastWords() []explained {
 
 func errorCause(b *burst) explained {
 	f := b.lead
-	message := cmp.Or(f.message, f.head.body)
-	if strings.HasSuffix(message, ":") && f.detail == "" && len(f.lines) > 1 && f.lines[1].role != frame {
-		message += " " + plain.Redact(f.lines[1].body)
-	}
+	f.message = cmp.Or(f.message, f.head.body)
+	message := f.fullMessage()
 	c := Cause{Headline: headline(message), Line: f.head.number, Nature: f.nature, Rule: f.source(), Weak: f.weight < weightException}
 	file := relativePath(plain.Redact(f.file))
-	if file != "" && !strings.Contains(message, file) {
+	if file != "" && !strings.Contains(message, path.Base(file)) {
 		c.Headline = headline(file + ": " + message)
 	}
 	if identity := strings.TrimSpace(file + " " + message + " " + plain.Redact(f.detail) + " " + f.origin()); isSpecific(identity) {
@@ -137,6 +148,20 @@ func errorCause(b *burst) explained {
 		c.Paths = pathsOf(findings...)
 	}
 	return explain(c, findings...)
+}
+
+// fullMessage adds the next line to a message that only introduces it.
+func (f *finding) fullMessage() string {
+	i := slices.IndexFunc(f.lines, func(l line) bool { return strings.HasSuffix(l.body, f.message) })
+	if !strings.HasSuffix(f.message, ":") || i < 0 {
+		return f.message
+	}
+	for _, l := range slices.Concat(f.lines, f.sequel) {
+		if gap := l.number - f.lines[i].number; gap > 0 && gap <= 2 && l.role != frame && l.body != "E" {
+			return f.message + " " + plain.Redact(strings.TrimPrefix(l.body, "E "))
+		}
+	}
+	return f.message
 }
 
 // reasons returns the texts that say why f failed: its message and the errors
@@ -206,8 +231,13 @@ func testCause(f *finding) Cause {
 	if c.Nature == Code && f.trials == 0 && !assertion().MatchString(f.message) {
 		c.Nature = natureOf(true, f.reasons(false)...)
 	}
-	c.Headline = headline(strings.TrimSuffix(cmp.Or(f.test, f.suite)+": "+f.message, ": "))
-	c.Key = strings.Join([]string{"test", stableName(c.Suite), stableName(f.test), cmp.Or(f.detail, string(c.Nature), errorKind(f.message))}, " | ")
+	c.Headline = headline(strings.TrimSuffix(cmp.Or(f.test, f.suite)+": "+f.fullMessage(), ": "))
+	kind := cmp.Or(f.detail, string(c.Nature), errorKind(f.message))
+	if f.test == "" {
+		// A file that does not load has only its error to be known by.
+		kind = normalise(f.message)
+	}
+	c.Key = strings.Join([]string{"test", stableName(c.Suite), stableName(f.test), kind}, " | ")
 	return c
 }
 
@@ -228,7 +258,7 @@ func massCause(shared string, group []*finding) Cause {
 // fullName spells a test as its runner would be asked for it, where that is known.
 func (f *finding) fullName() string {
 	switch source := f.source(); {
-	case f.test == "" || f.suite == "" || f.test == "Test suite failed to run":
+	case f.test == "" || f.suite == "":
 		return cmp.Or(f.suite, f.test)
 	case strings.HasPrefix(source, "pytest"):
 		name, parameters, found := strings.Cut(f.test, "[")

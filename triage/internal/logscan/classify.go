@@ -71,7 +71,8 @@ func (c *classifier) judge(number int, text string) line {
 	} else {
 		l.role, l.weight = c.book.weigh(start, level, c.hits)
 	}
-	if level == warning && (l.role == problem || l.role == diagnostic || l.role == wrapper) {
+	// Maven's enforcer gives its reason as a warning, so its rule outweighs the label.
+	if level == warning && (l.role == problem && l.weight <= weightTool || l.role == verdict || l.role == diagnostic || l.role == wrapper) {
 		l.role = noise
 	}
 	return l

@@ -26,7 +26,7 @@ func (s selection) pick(lines ...line) {
 func (s *step) excerpt(causes []explained) []Line {
 	picked := selection{}
 	picked.pick(causes[0].headline)
-	if s.ending.level == annotated || s.annotated.number > 0 {
+	if s.isActions() {
 		s.pickBriefly(picked, causes)
 	} else {
 		pickFully(picked, causes)

@@ -171,7 +171,7 @@ func (f *finding) findMessage() {
 	if i < 0 {
 		i = slices.IndexFunc(rest, func(l line) bool {
 			return l.role != frame && !isDivider(l.body) && !strings.HasPrefix(l.body, "Error Trace:") &&
-				strings.Contains(l.body, " ") && !isLabel().MatchString(l.body)
+				strings.ContainsAny(l.body, " (") && !isLabel().MatchString(l.body)
 		})
 	}
 	if i >= 0 {

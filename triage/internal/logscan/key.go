@@ -26,8 +26,11 @@ var masks = sync.OnceValue(func() []mask {
 		{regexp.MustCompile(`(https?://[^\s?]+)\?\S+`), "$1", false},
 		{regexp.MustCompile(`(\.[A-Za-z]\w*)(?::\d+)+\b|(\.[A-Za-z]\w*)\(\d+(?:, ?\d+)*\)`), "$1$2", false},
 		{regexp.MustCompile(`(?i)\b(status|status code|http|http/[\d.]+|error|code|response)(:? \(?)([45]\d\d)\b`), "${1}${2}http$3", false},
+		{regexp.MustCompile(`\b([45]\d\d) (Bad|Unauth|Forbid|Not|Conflict|Too|Internal|Service|Gateway)`), "http$1 $2", false},
+		// Java 8 gives a method's descriptor where later versions give its declaration.
+		{regexp.MustCompile(`(NoSuchMethodError: )'?(?:\S+ )?([\w.$<>]+)\(.*`), "$1$2", false},
 		{regexp.MustCompile(`\b(?:\d+(?:\.\d+)? ?(?:[nµum]?s|m|h|secs?|seconds?|mins?|minutes?|[kKMG]i?B|bytes))+\b`), "#", false},
-		{regexp.MustCompile(`\bv?\d+(?:[.,:]\d+)*\b|\d+(?:\.\d+)+|\d{5,}`), "#", false},
+		{regexp.MustCompile(`\bv?\d+(?:[.,:]\d+)*\b|\d+(?:\.\d+)+|\d{6,}|_\d{4,}`), "#", false},
 		{regexp.MustCompile(`(?i)\b(?:ubuntu|linux|macos|darwin|windows|win32|x86_64|amd64|x64|aarch64|arm64)\b`), "#", false},
 		{regexp.MustCompile(`\.exe\b`), "", false},
 		{regexp.MustCompile(`#(?:[-.:, ]*#)+`), "#", false},
@@ -35,9 +38,9 @@ var masks = sync.OnceValue(func() []mask {
 })
 
 var (
-	longWord  = lazy(`[A-Za-z0-9]{7,}`)
-	timedOut  = lazy(`(?i)\btime(?:d ?)?out\b|deadline exceeded`)
-	exception = lazy(`^(?:[\w$]+[.\\])*(\w+(?:Error|Exception))\b`)
+	longWord      = lazy(`[A-Za-z0-9]{7,}`)
+	timedOut      = lazy(`(?i)\btime(?:d ?)?out\b|deadline exceeded`)
+	exceptionName = lazy(`^(?:[\w$]+[.\\])*(\w+(?:Error|Exception))\b`)
 )
 
 // normalise reduces a message to what stays the same from run to run.
@@ -79,7 +82,7 @@ func maskID(word string) string {
 // errorKind tells a test's crash or timeout from its failed assertion, so that
 // a known flake does not hide a new break. It holds none of the message's values.
 func errorKind(message string) string {
-	name := exception().FindStringSubmatch(message)
+	name := exceptionName().FindStringSubmatch(message)
 	switch {
 	case strings.HasPrefix(message, "panic: "):
 		return "panic"

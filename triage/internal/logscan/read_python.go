@@ -109,6 +109,15 @@ func readFrames(f *finding, v view, offset int) *line {
 	for inner := end - 1; inner > offset; inner-- {
 		f.add(v.at(inner))
 	}
+	// Buffered standard output may land between the frames and the exception.
+	for skip := range 4 {
+		if l := v.at(end + skip); l.role == boundary || exceptionName().MatchString(l.body) {
+			if l.role != boundary {
+				end += skip
+			}
+			break
+		}
+	}
 	exception := v.at(end)
 	if exception.role == boundary || exception.role == blank {
 		return nil

@@ -96,6 +96,33 @@ func readVitest(f *finding, v view) bool {
 	return true
 }
 
+// readJest leaves a file that did not load without a test.
+func readJest(f *finding, v view) bool {
+	if f.test != "Test suite failed to run" {
+		return true
+	}
+	f.test = ""
+	// Jest's advice on syntax errors comes before the error itself.
+	for offset := 1; v.number+offset <= f.last; offset++ {
+		if l := v.at(offset); l.rule != nil && l.rule.name == "exception" {
+			f.say(*l)
+			break
+		}
+	}
+	return true
+}
+
+// readProve finds the file's name, which is above the verdict if the test printed anything.
+func readProve(f *finding, v view) bool {
+	for offset := -1; f.test == "" && v.at(offset).role != boundary; offset-- {
+		if name, _, ok := strings.Cut(v.at(offset).body, " .."); ok && !strings.Contains(name, " ") {
+			f.test = plain.Redact(name)
+			f.add(v.at(offset))
+		}
+	}
+	return true
+}
+
 func readPlaywright(f *finding, _ view) bool {
 	if i := slices.IndexFunc(f.lines, func(l line) bool {
 		return strings.HasPrefix(l.body, "Retry #") || strings.HasPrefix(l.body, "attachment #")
@@ -113,7 +140,7 @@ func readTAP(f *finding, v view) bool {
 		switch value = strings.Trim(value, `'"`); name {
 		case "failureType":
 			if value == "subtestsFailed" || value == "cancelledByParent" {
-				f.test = ""
+				f.head.role = noise
 				return true
 			}
 		case "location":
@@ -156,7 +183,7 @@ func readNodeTest(f *finding, v view) bool {
 	}
 	// A suite is crossed too, with nothing under it.
 	if len(f.lines) == 1 {
-		f.test = ""
+		f.head.role = noise
 	}
 	return true
 }

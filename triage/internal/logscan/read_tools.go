@@ -82,7 +82,10 @@ func readMessageLast(f *finding, _ view) bool {
 
 // readException adds the source that Node quotes above an uncaught error.
 func readException(f *finding, v view) bool {
-	if !isSpecific(f.message) && len(f.lines) == 1 {
+	if i := lastChained(f.lines); i > 0 {
+		f.detail = f.lines[i].body
+		f.feature(f.lines[i])
+	} else if bareException().MatchString(f.message) || !isSpecific(f.message) && len(f.lines) == 1 {
 		f.head.role = wrapper
 	}
 	carets := v.skipBlanks(-1, -1)
@@ -90,6 +93,42 @@ func readException(f *finding, v view) bool {
 		f.file = trimPosition(place.body)
 		for offset := carets - 2; offset <= carets; offset++ {
 			f.add(v.at(offset))
+		}
+	}
+	return true
+}
+
+var bareException = lazy(`^(?:java\.lang\.)?(?:Runtime)?(?:Exception|Error):?$`)
+
+func lastChained(lines []line) int {
+	for i, l := range slices.Backward(lines) {
+		if isChained(l.body) {
+			return i
+		}
+	}
+	return -1
+}
+
+// readLocated trusts a located message that its logger marks as an error.
+func readLocated(f *finding, _ view) bool {
+	if f.head.level >= erroneous {
+		f.head.role = diagnostic
+	}
+	return true
+}
+
+func readVerdict(f *finding, _ view) bool {
+	if !isSpecific(f.head.body) {
+		f.head.role = wrapper
+	}
+	return true
+}
+
+// readPip sees through "no versions" when pip never reached its index.
+func readPip(f *finding, v view) bool {
+	for offset := -1; offset >= -2; offset-- {
+		if l := v.at(offset); strings.Contains(l.body, "Retry(total=0") || strings.HasPrefix(l.body, "Could not fetch URL") {
+			f.add(l)
 		}
 	}
 	return true
@@ -103,6 +142,9 @@ func readNpm(f *finding, v view) bool {
 		text := strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(l.body, "npm ERR!"), "npm error"))
 		field, _, _ := strings.Cut(text, " ")
 		if f.last = l.number; !strings.Contains(text, " ") || strings.Contains(text, "complete log") {
+			continue
+		}
+		if len(f.lines) > 10 {
 			continue
 		}
 		f.add(l)

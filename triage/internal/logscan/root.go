@@ -30,7 +30,7 @@ func (s *step) takeProblem(f *finding) {
 	for i, earlier := range slices.Backward(s.bursts) {
 		near := i == len(s.bursts)-1 && s.progress-earlier.progress <= burstGap
 		// Tools repeat an error in their summary, and the first telling is the fuller.
-		repeats := strings.HasSuffix(f.head.body, earlier.lead.head.body) && f.weight >= weightError
+		repeats := isRepeat(f.head.body, earlier.lead.head.body) && f.weight >= weightError
 		if (near || repeats) && s.lastPass < earlier.lead.last {
 			b, s.bursts = earlier, s.bursts[:i]
 			break
@@ -40,6 +40,12 @@ func (s *step) takeProblem(f *finding) {
 	// An earlier burst that is no weightier can never win.
 	s.bursts = slices.DeleteFunc(s.bursts, func(earlier burst) bool { return earlier.lead.weight <= b.lead.weight })
 	s.bursts = append(s.bursts, b)
+}
+
+// isRepeat reports whether two lines end alike, whatever labels they start with.
+func isRepeat(later, earlier string) bool {
+	const telling = 60
+	return strings.HasSuffix(later, earlier[max(0, len(earlier)-telling):])
 }
 
 // takeRetry marks the error that is being tried again. If every try fails, the
@@ -68,6 +74,8 @@ func (s *step) root() (best *burst, score int) {
 			points = b.lead.weight - int(slowFading*faded)
 		case b.lead.retried && distance > 0:
 			points = 0
+		case b == &s.diagnostics && b.lead.last < s.lastPass:
+			points -= survived / 2 // `make -k` and parallel builds go on
 		case b.lead.last < s.lastPass:
 			points -= survived
 		}

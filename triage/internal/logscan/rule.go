@@ -34,6 +34,7 @@ const (
 // How far an error is to be believed, before its distance from the failure counts.
 const (
 	weightWord      = 30 // has a word such as "failed"
+	weightGuess     = 40
 	weightError     = 50 // calls itself an error
 	weightException = 60
 	weightTool      = 70 // a known tool's reason for stopping

@@ -20,7 +20,8 @@ func noiseRules() []rule {
 	return []rule{
 		{name: "retry", role: retry, hints: "retrying|will retry|trying again|before retry|tries remaining|retries left|, retry in|retry attempt"},
 		{name: "warning", role: noise, hints: "^warning|^warn |^warn:|^npm warn|^npm notice|^W: |^(node:|^deprecat|^⚠|^⏭|^hint: |^note: |^info |^debug|" +
-			"^notice|: warning|: note: |^CMake Warning|^DEPRECATION| WARN | [warn]| WARNING |level=warn|level=info|level=debug| DEBUG |(ignored)$"},
+			"^notice|: warning|: note: |^CMake Warning|^DEPRECATION| WARN | [warn]| WARNING |level=warn|level=info|level=debug| DEBUG |(ignored)$|" +
+			"actions are deprecated|command is deprecated|label will migrate"},
 		{name: "python-warning", role: noise, hints: "Warning: ", pattern: `^\S+:\d+: \w+Warning: `},
 		{name: "lint-warning", role: noise, hints: "  warning  "},
 		{name: "echo", role: noise, hints: "^$ |^+ |^++ |^+++ ", pattern: `^(?:\$|\++) \S`},

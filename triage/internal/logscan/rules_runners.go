@@ -51,7 +51,7 @@ func javaScriptRules() []rule {
 			pattern: `^FAIL +(?:\S+ +)??(?P<suite>\S+\.\w+)(?: > (?P<test>.+)| \[ .* \])$`},
 		{name: "jest-file", role: suiteStart, hints: "^FAIL ", pattern: `^FAIL +(?:.+ )?(?P<suite>\S+\.(?:[cm]?[jt]sx?|vue|coffee))(?: \(.*\))?$`},
 		{name: "jest-console", role: noise, hints: "^● Console$|^● Deprecation|^● Validation Warning|^●  "},
-		{name: "jest", role: report, suiteOf: "jest-file", after: "jest-file", hints: "^● ", pattern: `^● (?P<test>.+)`},
+		{name: "jest", role: report, suiteOf: "jest-file", after: "jest-file", read: readJest, hints: "^● ", pattern: `^● (?P<test>.+)`},
 		{name: "playwright", role: report, read: readPlaywright, hints: " › ",
 			pattern: `^\d+\) (?:\[.+?\] › )?(?P<suite>\S+?):\d+:\d+ › (?P<test>.+?)[ ─=]*$`},
 		{name: "playwright-flaky", role: recovered, hints: " flaky$", pattern: `^\d+ flaky$`},
@@ -81,7 +81,7 @@ func otherRunnerRules() []rule {
 	const numbered = "^1) |^2) |^3) |^4) |^5) |^6) |^7) |^8) |^9) |0) |1) |2) |3) |4) |5) |6) |7) |8) |9) "
 	return []rule{
 		{name: "cargo-target", role: suiteStart, hints: "^Running ", pattern: `^Running .*target.*[/\\]deps[/\\](?P<suite>\w+)-[0-9a-f]{16}`},
-		{name: "cargo-test", role: report, suiteOf: "cargo-target", extent: section, read: readRustPanic, hints: " stdout ----$",
+		{name: "cargo-test", role: report, suiteOf: "cargo-target", after: ruleFailureList, extent: section, read: readRustPanic, hints: " stdout ----$",
 			pattern: `^---- (?P<test>.+?)(?: \(line \d+\))? stdout ----$`},
 		{name: "cargo-progress", role: mention, suiteOf: "cargo-target", extent: alone, hints: "... FAILED$", pattern: `^test (?P<test>.+) \.\.\. FAILED$`},
 		{name: "nextest", role: report, extent: alone, hints: "^FAIL [", pattern: `^FAIL \[ *[\d.]+s\] (?:\([ \d/]+\) )?(?P<suite>\S+) (?P<test>\S+)$`},
@@ -92,7 +92,7 @@ func otherRunnerRules() []rule {
 		{name: "bazel-test", role: mention, hints: " FAILED in | TIMEOUT in ", pattern: `^(?P<test>//\S+) +(?:FAILED|TIMEOUT) in `},
 		{name: "xctest", role: report, hints: "] : ", pattern: `^(?P<file>\S+?):\d+: error: -\[(?P<suite>\S+) (?P<test>\S+)\] : (?P<msg>.*)`},
 		{name: "perl-test", role: report, extent: alone, read: readComments, hints: "#   Failed test", pattern: `^# +Failed test '(?P<test>.+)'`},
-		{name: "prove", role: mention, extent: paragraph, hints: "Dubious, test returned| subtests$", pattern: `^(?P<test>\S+) \.{2,} (?:Dubious|Failed)`},
+		{name: "prove", role: mention, extent: paragraph, read: readProve, hints: "Dubious, test returned| subtests$", pattern: `^(?:(?P<test>\S+) \.{2,} (?:Dubious|Failed)|Dubious)`},
 		{name: "phpt", role: report, extent: alone, read: readPHPT, hints: ".phpt]", pattern: `^FAIL (?P<test>.*) \[(?P<suite>\S+\.phpt)\]$`},
 		{name: "pester", role: report, hints: "^[-] ", pattern: `^\[-\] (?P<test>.+?) [\d.]+m?s\b`},
 		{name: "busted", role: report, extent: paragraph, read: readNameBelow, hints: "^Failure → |^Error → |^Failure -> |^Error -> ", pattern: `^\w+ \S+ (?P<suite>\S+) @ \d+$`},

@@ -16,7 +16,7 @@ func compilerRules() []rule {
 		// tsc, csc, msvc
 		{name: "compiler-code", role: diagnostic, hints: " error TS|: error |: fatal error ",
 			pattern: `(?:^|\s|>)` + file + `(?:\([\d,]+\) ?:|:\d+:\d+ -| ?:) (?P<msg>(?:fatal )?error [A-Z]+\d+ ?:.*?)(?: \[\S+proj.*\])?$`},
-		{name: "maven-compiler", role: diagnostic, read: readSymbol, hints: ".java:[|.kt:[|.scala:[|.groovy:[", pattern: `^/?` + `(?P<file>.+?\.\w+):\[\d+(?:,\d+)?\] (?:error: )?(?P<msg>.*)`},
+		{name: "maven-compiler", role: diagnostic, read: readSymbol, hints: ".java:[|.kt:[|.scala:[|.groovy:[", pattern: `^(?P<file>.+?\.\w+):\[\d+(?:,\d+)?\] (?:error: )?(?P<msg>.*)`},
 		{name: "kotlinc", role: diagnostic, hints: "^e: ", pattern: `^e: (?:file://)?(?P<file>\S+\.kts?):? ?(?:\d+:\d+|\(\d+, \d+\):) (?P<msg>.*)`},
 		{name: "go-compiler", role: diagnostic, read: readUnindented, hints: ".go:", pattern: `^(?:vet: |Error: )?(?P<file>\S+\.go):\d+:\d+: (?P<msg>.*)`},
 		{name: "rustc", role: diagnostic, extent: paragraph, read: readArrow, hints: "^error[E", pattern: `^(?P<msg>error\[E\d+\]: .*)`},
@@ -35,7 +35,8 @@ func compilerRules() []rule {
 func buildToolRules() []rule {
 	return []rule{
 		{name: "maven", role: problem, weight: weightTool, extent: paragraph, read: readMaven, hints: "^Failed to execute goal ",
-			pattern: `^Failed to execute goal (?:\S+ \(.*?\) )?(?P<msg>.*?)(?: -> \[Help \d\])?$`},
+			pattern: `^Failed to execute goal (?:\S+ \(.*?\) )?(?:on project )?(?P<msg>.*?)(?: -> \[Help \d\])?$`},
+		{name: "maven-enforcer", role: problem, weight: weightTool + 1, extent: paragraph, read: readReasonBelow, hints: " failed with message:$", pattern: `^Rule \d+: `},
 		{name: "gradle", role: problem, weight: weightTool, extent: section, read: readGradle, hints: "^* What went wrong:"},
 		{name: "announced", role: problem, weight: weightException, extent: paragraph, read: readReasonBelow,
 			hints: "^rake aborted!$|^Warning, treated as error:$"},
@@ -44,14 +45,14 @@ func buildToolRules() []rule {
 		{name: "ninja", role: problem, weight: weightError, extent: alone, hints: "^FAILED: ", pattern: `^FAILED: `},
 		{name: "make-target", role: problem, weight: weightTool, hints: ": *** ", pattern: `^\S+: \*\*\* (?P<msg>.*)`},
 		{name: "terraform", role: problem, weight: weightTool, extent: alone, read: readTerraform, hints: "^│ Error: ", pattern: `^│ (?P<msg>Error: .*)`},
-		{name: "pip", role: problem, weight: weightTool, hints: "^ERROR: Could not |^ERROR: No matching distribution|^ERROR: Cannot install|^ERROR: Package '|" +
-			"^ERROR: Invalid requirement|^Could not find a version that|^× No solution found"},
+		{name: "pip", role: problem, weight: weightTool, read: readPip, hints: "^ERROR: Could not |^ERROR: No matching distribution|^ERROR: Cannot install|^ERROR: Package '|" +
+			"^ERROR: Invalid requirement|^Could not find a version that|^× No solution found", pattern: `^(?:ERROR|Could|×)`},
 		{name: "package-manager", role: problem, weight: weightTool, hints: "ERR_PNPM_|^E: |^error An unexpected error occurred|^Your requirements could not be resolved|" +
 			"^Bundler could not find|^Could not find gem|^An error occurred while installing|^error Your lockfile needs|missing go.sum entry|^go: updates to go.mod needed"},
 		{name: "go-module", role: problem, weight: weightError, hints: "^go: ", pattern: `^go: (?:\S+@\S+(?: requires|: )|go\.mod requires|module \S+: )`},
 		{name: "docker", role: problem, weight: weightException, hints: "failed to solve: |Error response from daemon: ", pattern: `(?P<msg>(?:failed to solve|Error response from daemon): .*)`},
 		{name: "curl", role: problem, weight: weightException, hints: "^curl: ("},
-		{name: "git", role: problem, weight: weightException, hints: "^fatal: |^CONFLICT (|^! [rejected]|^! [remote rejected]"},
+		{name: "fatal", role: problem, weight: weightException, hints: "^fatal: |^CONFLICT (|^! [rejected]|^! [remote rejected]"},
 		{name: "formatter", role: problem, weight: weightTool, read: readFormatter, hints: "^Would reformat|^Code style issues found|^Diff in /|Imports are incorrectly sorted"},
 		{name: "diff", role: problem, weight: weightError, extent: alone, read: readDiff, hints: "^diff --git a/|^diff -u ", pattern: `^diff (?:--git|-u) \S+ (?:b/)?(?P<file>\S+)`},
 		{name: "pre-commit", role: problem, weight: weightException, extent: paragraph, hints: "...Failed$", pattern: `^(?P<msg>.+?)\.{3,}Failed$`},
@@ -79,10 +80,10 @@ func crashRules() []rule {
 func generalRules() []rule {
 	return []rule{
 		{name: "error", role: problem, weight: weightException, read: readArrow, hints: "^error: |^ERROR in "},
-		{name: "verdict", role: verdict, weight: weightTool, hints: "FAIL$|FAILED$|FAIL (|FAILED (|  ERROR$|^FAIL |^FAIL:|^[FAIL|*failed*",
+		{name: "verdict", role: verdict, weight: weightTool, read: readVerdict, hints: "FAIL$|FAILED$|FAIL (|FAILED (|  ERROR$|^FAIL |^FAIL:|^[FAIL|*failed*",
 			pattern: `^(?:\S.*(?:\s\s|\.\.|:)\s*(?:FAIL|FAILED|\*failed\*)(?: \(.*\))?|\S+ \s+ERROR|\[?FAIL(?:ED)?[]:]? +\S.*)$`},
 		{name: "crossed", role: problem, weight: weightError, hints: "^✖|^✗|^✘|^❌|^× |^✕|^⨯"},
-		{name: "located", role: problem, weight: weightError, hints: locatedHints,
+		{name: "located", role: problem, weight: weightError, read: readLocated, hints: locatedHints,
 			pattern: `^(?P<file>[^\s:(]+\.[A-Za-z]\w*)(?:(?::\d+){1,2}(?::? +|:)|: line \d+, col \d+, |\[\d+, \d+\]: )(?P<msg>[^\s\d].* .*)`},
 	}
 }

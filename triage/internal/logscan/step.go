@@ -33,7 +33,7 @@ type step struct {
 	ending    line
 }
 
-const tailLines = 3
+const tailLines = 6
 
 func newStep(opts Options, name string) *step {
 	return &step{opts: opts, name: name}
@@ -83,7 +83,7 @@ func (s *step) takeOutput(l *line) {
 	}
 	s.progress++
 	s.wrapper = line{}
-	if n := len(s.tail); n > 0 && s.tail[n-1].number < l.number-tailLines {
+	if n := len(s.tail); n > 0 && s.tail[n-1].number < l.number-1 {
 		s.tail = s.tail[:0]
 	}
 	if len(s.tail) == tailLines {
@@ -132,6 +132,10 @@ func (s *step) takeFinding(v view) {
 		s.takeWrapper(&f.head)
 	case f.head.role == diagnostic:
 		f.weight = weightCompiler
+		// A build that went on for so long got past its earlier errors.
+		if s.progress-s.diagnostics.progress > 200 {
+			s.diagnostics = burst{}
+		}
 		s.diagnostics.add(f, s.progress)
 	case f.head.role == verdict:
 		s.verdicts.add(f, s.progress)
@@ -172,6 +176,10 @@ func (s *step) end(l line) {
 	if s.ending.number == 0 || s.ending.rule.nature == Code && l.rule.nature != Code {
 		s.ending = l
 	}
+}
+
+func (s *step) isActions() bool {
+	return s.annotated.number > 0 || s.ending.level == annotated || s.ending.number > 0 && s.ending.rule.name == ruleExit
 }
 
 // hasFailed reports whether the service marked the step as failed. An action

@@ -90,11 +90,11 @@ func (s *step) takeTest(f *finding, kind role) {
 		s.reports.add(asSafeOutput(f))
 		return
 	}
-	if f.test == "" && f.suite == "" {
-		return
-	}
 	if f.suite == "" {
 		f.suite = s.suites[f.rule.suiteOf]
+	}
+	if f.head.role == noise || f.test == "" && f.suite == "" {
+		return
 	}
 	if f.suite = relativePath(f.suite); f.message == "" {
 		f.findMessage()

@@ -25,7 +25,7 @@ func words() []word {
 		{nature: Exhausted, weight: weightTool, phrases: "no space left on device|enospc|not enough space on the disk|disk quota exceeded|" +
 			"out of disk space|out of memory|outofmemoryerror|cannot allocate memory|oomkilled|oom-kill|memoryerror|signal: killed|" +
 			"killed signal terminated|virtual memory exhausted|allowed memory size of|insufficient memory"},
-		{nature: Transient, weight: weightTool, phrases: "rate limit exceeded|secondary rate limit|rate_limit_exceeded|toomanyrequests|" +
+		{nature: Transient, weight: weightException + 1, phrases: "rate limit exceeded|secondary rate limit|rate_limit_exceeded|toomanyrequests|" +
 			"pull rate limit|rate_limit_error|engine_rate_limit_429|ai_credits_rate_limit_error|overloaded_error|could not resolve host|" +
 			"temporary failure in name resolution|temporary failure resolving|eai_again|tls handshake timeout|network is unreachable|" +
 			"enetunreach|lost communication with the server|received a shutdown signal"},
@@ -38,8 +38,8 @@ func words() []word {
 			"http 502|http 503|http 504|http error 429|http error 502|http error 503|http error 504|status code 429|status code 502|status code 503|" +
 			"status code: 502|status code: 503|response: 429|response: 500|response: 502|response: 503|response: 504|" +
 			"remote end hung up unexpectedly|early eof|rpc failed|empty reply from server|hash sum mismatch|" +
-			"client.timeout exceeded|spurious network error|network connectivity|remote end closed connection|failed to download archive"},
-		{nature: Denied, weight: weightTool, phrases: "resource not accessible by|bad credentials|payments have failed|spending limit|" +
+			"client.timeout exceeded|spurious network error|network connectivity|remote end closed connection|failed to download archive|download has timed out"},
+		{nature: Denied, weight: weightException + 1, phrases: "resource not accessible by|bad credentials|payments have failed|spending limit|" +
 			"credit balance is too low|insufficient_quota|storage quota has been hit|credentials could not be loaded|" +
 			"unable to locate credentials|could not load credentials|expiredtoken|invalidclienttokenid|is not authorized to perform|" +
 			"invalid x-api-key|security token included in the request"},
