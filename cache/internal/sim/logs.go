@@ -17,7 +17,8 @@ type Log struct {
 	Expired  bool  // the API answers 410
 	Missing  bool  // the API redirects, and the blob store answers 404
 
-	compose func(jobRef) string // writes Text on demand
+	compose func(jobRef) string // writes Text on demand, also for a passing re-run
+	trouble string              // tells compose what went wrong
 }
 
 // GoFailure is the log of a go test step in which one test fails with message.

@@ -43,7 +43,7 @@ func (r *run) addRerun(again Rerun) *attempt {
 			a.jobs = append(a.jobs, old)
 			continue
 		case !old.Stubborn && (!old.After || !anyFailed):
-			next = Job{Name: old.Name, Step: old.Step, Steps: old.Steps, Took: old.Took, After: old.After}
+			next = Job{Name: old.Name, Step: old.Step, Steps: old.Steps, Took: old.Took, After: old.After, Log: Log{compose: old.Log.compose}}
 		}
 		a.schedule(next)
 		anyRan, anyFailed = true, anyFailed || next.failed()

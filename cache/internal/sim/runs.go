@@ -104,7 +104,11 @@ func (s *Server) Attempts(id int64) int {
 func (s *Server) RunURL(id int64) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return fmt.Sprintf("https://%s/%s/actions/runs/%d", Host, s.name, id)
+	return runURL(s.name, id)
+}
+
+func runURL(repo string, id int64) string {
+	return fmt.Sprintf("https://%s/%s/actions/runs/%d", Host, repo, id)
 }
 
 func (s *Server) mustRun(id int64) *run {
