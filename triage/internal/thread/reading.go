@@ -68,7 +68,7 @@ type Decision struct {
 type Call struct {
 	Options []Option // kept after the call is settled; empty when a question lists none
 	At      time.Time
-	Settled bool   // by a decision, a trusted person's pick, or a trusted bot's record of one
+	Settled bool   // by a decision, a trusted person's pick, or a bot's record of one
 	How     string // such as "@lena picked 1"
 }
 
@@ -105,7 +105,8 @@ type ClusterMark struct {
 }
 
 // Reading is what a thread says. Untrusted posts add only to Unverified, except
-// that any bot may offer options.
+// that the body and any bot may cite runs and issues and offer options, and any
+// bot may record that one was chosen.
 type Reading struct {
 	Kind     Kind
 	Finding  string // the id that repeats of this issue share, or empty

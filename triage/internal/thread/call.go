@@ -1,0 +1,175 @@
+package thread
+
+import (
+	"slices"
+	"strings"
+)
+
+// callTracker follows a thread's direction call from post to post.
+type callTracker struct {
+	title    string
+	report   bool
+	call     *Call
+	listed   bool     // the options came from a list, not from running text
+	requests []string // the stems of the latest request without options
+}
+
+// automated also knows a daemon that posts under its operator's login.
+func automated(p Post) bool {
+	return p.Bot || strings.HasPrefix(strings.TrimSpace(p.Body), "🤖")
+}
+
+func (t *callTracker) open() bool { return t.call != nil && !t.call.Settled }
+
+func (t *callTracker) settle(how string) {
+	if t.open() {
+		t.call.Settled, t.call.How = true, how
+	}
+}
+
+func (t *callTracker) decide(d Decision) {
+	if d.Option == "" {
+		t.settle("@" + d.By + " decided")
+	} else {
+		t.settle("@" + d.By + " decided on " + d.Option)
+	}
+}
+
+// answer settles an open call if the post picks an option. It reports a pick
+// that did not count for lack of trust.
+func (t *callTracker) answer(p Post, d *document, skip []int) (ignored bool) {
+	if !t.open() {
+		return false
+	}
+	picked, ok := d.pickIn(t.call.Options, automated(p), skip)
+	switch {
+	case !ok:
+	case !p.Trusted && !p.Bot:
+		return true
+	case automated(p) && picked.key == "":
+		t.settle("@" + p.Author + " recorded a decision")
+	case automated(p):
+		t.settle("@" + p.Author + " recorded that " + picked.key + " was chosen")
+	case picked.key == "":
+		t.settle("@" + p.Author + " answered")
+	default:
+		t.settle("@" + p.Author + " picked " + picked.key)
+	}
+	return false
+}
+
+// read takes a post whose options count, and reports a pick that did not.
+func (t *callTracker) read(p Post, d *document) (ignored bool) {
+	offers := d.offers()
+	o := d.choice(offers, t.title, t.report)
+	t.title = "" // it speaks for the body only
+	if o == nil {
+		before := t.open()
+		t.answer(p, d, nil)
+		if !t.extend(offers) && (!before || t.open()) {
+			t.request(p, d)
+		}
+		return false
+	}
+	t.answer(p, d, o.lines)
+	if !t.adopt(p, o) {
+		if t.ticks(o, d); !o.asked && o.layout > named {
+			t.answer(p, d, nil)
+		}
+		return false
+	}
+	if p.Trusted || p.Bot {
+		t.ticks(o, d)
+	}
+	return t.answer(p, d, o.lines)
+}
+
+// adopt makes an offer the thread's call, unless it only speaks of the current one.
+func (t *callTracker) adopt(p Post, o *offer) bool {
+	if t.call != nil && len(t.call.Options) > 0 {
+		old := t.call.Options
+		switch same := sameOptions(old, o.options); {
+		case same && t.open():
+			if o.asked && o.layout <= named {
+				t.call.Options, t.listed = o.options, true // people answer by the latest keys
+			}
+			return false
+		case same && (automated(p) || !o.asked),
+			!o.asked && o.keyed && len(o.options) <= len(old) && indexOfKey(old, o.options[0].Key, false) >= 0 && !fresh(old, o.options),
+			o.layout == spoken && (t.open() && t.listed || mentionsOnly(old, o.options)):
+			return false
+		}
+	}
+	t.call, t.listed = &Call{Options: o.options, At: p.At}, o.layout <= named
+	return true
+}
+
+// ticks settles the call by a ticked box, or by an option marked as chosen.
+func (t *callTracker) ticks(o *offer, d *document) {
+	for i, at := range o.lines {
+		lower := strings.ToLower(o.options[i].Text)
+		marked := slices.ContainsFunc([]string{"(chosen", "(selected", "(decided", "[chosen", "[selected", "← chosen", "✅ chosen", "✅ selected"},
+			func(mark string) bool { return strings.Contains(lower, mark) })
+		if d.lines[at].ticked {
+			t.settle(o.options[i].Key + " is ticked")
+		} else if marked {
+			t.settle(o.options[i].Key + " is marked as chosen")
+		}
+	}
+}
+
+// extend adds a later "Option C" to an open call that ends at B.
+func (t *callTracker) extend(offers []*offer) bool {
+	for _, o := range offers {
+		if t.open() && o.layout == named && len(t.call.Options) > 0 && o.start == len(t.call.Options)+1 && o.options[0].Text != "" {
+			t.call.Options = slices.Concat(t.call.Options, o.options)
+			return true
+		}
+	}
+	return false
+}
+
+// request opens a call without options, unless a bot is only repeating itself.
+func (t *callTracker) request(p Post, d *document) {
+	if t.open() || t.report {
+		return
+	}
+	sentence := wordsOf(d.request())
+	if sentence.empty() {
+		return
+	}
+	stems := sentence.stems()
+	if t.call != nil && automated(p) && (!sentence.has("new|another|again|further") || alike(stems, t.requests)) {
+		return
+	}
+	t.call, t.requests = &Call{At: p.At}, stems
+}
+
+// sameOptions allows for rewording and another order.
+func sameOptions(old, now []Option) bool {
+	return len(now) <= len(old) && !slices.ContainsFunc(now, func(o Option) bool { return !among(old, o) })
+}
+
+func among(options []Option, o Option) bool {
+	stems := wordsOf(o.Text).stems()
+	return slices.ContainsFunc(options, func(other Option) bool { return other.Text == o.Text || alike(stems, wordsOf(other.Text).stems()) })
+}
+
+func alike(a, b []string) bool {
+	n := shared(a, b)
+	return n > 0 && 2*n > min(len(a), len(b))
+}
+
+// fresh tells new options under the old keys from remarks on the old ones:
+// options say what to do, remarks say how something is.
+func fresh(old, now []Option) bool {
+	return !slices.ContainsFunc(now, func(o Option) bool {
+		return among(old, o) || wordsOf(o.Text).head(6).has("is|are|was|would|will|seems|looks|sounds|needs|requires|means|costs|has|too|no|not|wont|doesnt|"+
+			"i|it|this|that|fine|good|cheap*|simpl*|risk*|slow*|fast*|more|less|about|pro*|con|cons") || wordsOf(o.Text).count() < 3
+	})
+}
+
+// mentionsOnly recognises "Should we do 1 or 2?".
+func mentionsOnly(old, now []Option) bool {
+	return slices.ContainsFunc(now, func(o Option) bool { return withReferences(o.Text, old).has(reference) })
+}

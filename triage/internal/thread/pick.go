@@ -1,0 +1,279 @@
+package thread
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	// referenceWord and an option's index stand in for "option 2", "B" or "the second one".
+	referenceWord         = "xoptionx"
+	reference     phrases = referenceWord + "*"
+
+	deciding phrases = "go with|going with|goes with|went with|go for|going for|proceed with|proceeding with|go ahead with|going ahead with|move forward with|moving forward with|" +
+		"decided|decision is|settled on|settle on|chose|chosen|i choose|we choose|i pick|we pick|picked|picking|selected|opted for|opting for|opt for|stick with|sticking with|agreed on|agreed to"
+	intending phrases = "lets|let us|we will|well|i will|ill|im going to|were going to|we are going to|please|go ahead and"
+	doing     phrases = "do|doing|did|use|using|take|taking|try|implement*|ship*|build|approve*|accept*|apply|applied|pick|choose|go|start with|make it|merged|landed|done|decide"
+	approving phrases = "it is|please|sounds good|sounds right|sounds great|sounds best|lgtm|approved|is approved|wins|works for me|is fine|is the way|is the one|go ahead|for sure|" +
+		"is chosen|was chosen|is implemented|is done|is merged|has landed|ship it|do it"
+	recording phrases = "chose|chosen|selected|picked|decided|approved|ruled|ruling|went with|settled on|opted for|accepted|decision recorded|recorded decision|recorded the decision|decision made|decision is|decision was|" +
+		"as requested|as agreed|as instructed|resolved with|resolved as|resolved by"
+	hedging phrases = "not|no|never|dont|wont|cant|cannot|didnt|havent|hasnt|isnt|wasnt|shouldnt|wouldnt|nobody|neither|against|instead of|rather than|maybe|perhaps|probably|might|may|could|would|should|id|wed|can|" +
+		"lean*|tempted|inclined|think*|wonder*|suggest*|propos*|recommend*|draft*|consider*|vote|prefer*|say|said|says|why|how|want*|upstream|they|last time|previously|originally"
+	conditions phrases = "if|unless|once|until|before|after|when|whether|assuming|suppose|depending|provided|pending|awaiting|waiting|yet|by default|otherwise"
+	assent     phrases = "yes|yep|yeah|ok|okay|sure|agreed|right|fine|alright|thanks|then|so|definitely|just|answer"
+)
+
+// pick is the choice that a post makes or records. key is empty when it is
+// none of the listed options.
+type pick struct{ key string }
+
+// chooser reads statements about one call's options.
+type chooser struct {
+	options []Option
+	bot     bool
+	own     bool // the post is the one that lists the options, so it discusses them freely
+	latest  int  // the option mentioned last, for "let's do that"; -1 for none
+}
+
+// pickIn returns the choice that a post makes among options. Lines in skip are the options themselves.
+func (d *document) pickIn(options []Option, bot bool, skip []int) (pick, bool) {
+	c := chooser{options: options, bot: bot, own: skip != nil, latest: -1}
+	statements := d.statements(skip)
+	for _, sentence := range statements {
+		if index, ok := c.sentence(sentence); ok {
+			return c.result(index), true
+		}
+	}
+	if bot || c.own {
+		return pick{}, false
+	}
+	index, ok := c.shortAnswer(statements)
+	return c.result(index), ok
+}
+
+func (c *chooser) result(index int) pick {
+	if index < 0 {
+		return pick{}
+	}
+	return pick{c.options[index].Key}
+}
+
+// statements returns a post's sentences. A title such as "Decision" joins the line below it.
+func (d *document) statements(skip []int) []string {
+	var all []string
+	for i, l := range d.lines {
+		if slices.Contains(skip, i) || l.box && !l.ticked || l.kind == headerRow {
+			continue
+		}
+		text := l.text
+		if i > 0 && !slices.Contains(skip, i-1) && len(d.lines[i-1].text) < 30 && wordsOf(d.lines[i-1].text).is(verdictLabel+"|recommend*|proposal|my vote") {
+			text = strings.TrimRight(d.lines[i-1].text, ":") + ": " + text
+		}
+		all = append(all, sentences(text)...)
+	}
+	return all
+}
+
+const verdictLabel phrases = "decision|final decision|decision recorded|decision made|decided|ruling|resolution|outcome|verdict|chosen|chosen option|selected option|" +
+	"maintainer decision|owner decision|human decision|choice"
+
+func (c *chooser) sentence(sentence string) (int, bool) {
+	if label, rest, ok := strings.Cut(sentence, ": "); ok && !isQuestion(sentence) {
+		label, _, _ = strings.Cut(label, "(")
+		if w := wordsOf(label); w.is(verdictLabel) {
+			return c.verdict(w, rest)
+		} else if w.has("recommend*|propos*|suggest*|draft*|vote|default|example|reply") {
+			return -1, false
+		}
+	}
+	whole := withReferences(sentence, c.options)
+	if c.bot {
+		return c.record(whole, isQuestion(sentence))
+	}
+	if whole.has("unless|if nobody|if no one|if no|if everyone|if you agree|if that|if thats|assuming|any objections") {
+		return -1, false
+	}
+	all := clauses(sentence)
+	for _, clause := range all {
+		w := withReferences(clause, c.options)
+		if isQuestion(clause) || w.starts(conditions) && !w.starts("after") || isQuestion(sentence) && w.starts("should|shall|do|can|could|would|what|why|are|is") {
+			break
+		}
+		if index, ok := c.clause(w); ok {
+			return index, true
+		}
+		if index, single := referenced(w); index >= 0 {
+			if c.latest = index; !single || w.has(hedging) && !w.has("prefer*|think*") {
+				c.latest = -1
+			}
+		}
+	}
+	return -1, false
+}
+
+// verdict reads what follows "Decision:".
+func (c *chooser) verdict(label words, rest string) (int, bool) {
+	w := withReferences(clauses(rest)[0], c.options)
+	if w.has(conditions+"|tbd|needed|required|open|none|deferred|undecided|or|between") || w.head(3).has(hedging+"|need*|pick|choose") {
+		return -1, false
+	}
+	if index, _ := referenced(w); index >= 0 {
+		return index, true
+	}
+	if c.own && !label.has("decided|recorded|made|final") {
+		return -1, false
+	}
+	index := c.described(w, 2)
+	return index, index >= 0 || label.has("decided|recorded|made|final") || !c.bot && label.has("decision")
+}
+
+// record reads a bot's sentence, which counts only as a report of a choice already made.
+func (c *chooser) record(w words, question bool) (int, bool) {
+	start, end := w.find(recording)
+	if start < 0 && w.has("per|following") && w.has("decision|choice") {
+		start, end = w.find("decision|choice")
+	}
+	if start < 0 || question || w.has("draft*|propos*|recommend*") && !w[:start].has("maintainer*|owner|someone") ||
+		w[:start].has(hedging+"|"+conditions+"|will|to be|i") || w[end:].head(3).has("not|nothing|neither|none|needed|required|pending|still|yet|open|out|against") {
+		return -1, false
+	}
+	if index, _ := referenced(w[end:].head(6)); index >= 0 {
+		return index, !w[end:].head(6).has("or")
+	}
+	if index, single := referenced(w[:start]); single {
+		return index, true
+	}
+	if c.own || !w.has("chose|chosen|decided|decision|went with|settled on|opted for|picked") {
+		return -1, false
+	}
+	index := c.described(w[end:], 2)
+	return index, index >= 0 || w[start:end] == "decision recorded"
+}
+
+// clause reads a person's "let's go with B" or "going with the proxy".
+func (c *chooser) clause(w words) (int, bool) {
+	for again := true; again; {
+		w, again = w.after(assent + "|someone|and")
+	}
+	start, end := w.find(deciding)
+	firm := start >= 0
+	if !firm {
+		rest, intends := w.after(intending)
+		if !intends {
+			rest, _ = rest.after("i|we|im|were|ive|weve")
+		}
+		object, does := rest.after(doing)
+		if c.own || !does && !intends {
+			return -1, false
+		}
+		return c.intention(rest, object, intends)
+	}
+	object := w[end:]
+	if w[:start].has(hedging+"|"+conditions) || object.head(2).has("not|against|nothing|neither|yet|still|pending") || object.has("if|or|would|means|might|could") {
+		return -1, false
+	}
+	if index, _ := referenced(object.head(4)); index >= 0 {
+		return index, true
+	}
+	if index, single := referenced(w[:start]); single {
+		return index, true
+	}
+	if object.starts("that|it|this") && object.count() <= 3 && c.latest >= 0 {
+		return c.latest, true
+	}
+	if index := c.described(object, 1); index >= 0 {
+		return index, !c.own || w.has("decided|chose|went with|going with")
+	}
+	return -1, !c.own && (object.has("recommend*|suggestion|proposal") || len(c.options) == 0 && !object.empty())
+}
+
+// intention reads "let's do 2" and "let's vendor the wheels": plan is all that
+// follows "let's", and object what follows its verb.
+func (c *chooser) intention(plan, object words, intends bool) (int, bool) {
+	if plan.has("if|or") || plan.head(2).has(hedging+"|see|look|check|wait|discuss|compare|ask|measure|find|investigate|explain|test|weigh|price|benchmark|prototype") && c.opening(plan) < 0 {
+		return -1, false
+	}
+	if index, _ := referenced(object.head(1)); index >= 0 {
+		return index, !object.has("would|means|might|could|will|is|requires|needs|breaks")
+	}
+	if object.is("that|it|this|that one|that then|so") && object != plan {
+		return c.latest, c.latest >= 0
+	}
+	if !intends {
+		return -1, false
+	}
+	index := c.opening(plan)
+	if index < 0 && object != plan {
+		index = c.described(object, 1)
+	}
+	return index, index >= 0
+}
+
+// shortAnswer reads "2", "Option 1 it is" and "B sounds good". It takes a reply
+// that treats several options alike as weighing them.
+func (c *chooser) shortAnswer(statements []string) (int, bool) {
+	answer, subjects := -1, map[int]bool{}
+	for n, sentence := range statements {
+		w := withReferences(sentence, c.options)
+		for again := true; again; {
+			w, again = w.after(assent + "|someone")
+		}
+		index, _ := referenced(w.head(1))
+		if index < 0 {
+			continue
+		}
+		rest, _ := w.after(reference)
+		approved := rest.empty() || rest.starts(approving) || rest.is("then|thanks")
+		if approved || c.labels(sentence) {
+			subjects[index] = true
+		}
+		explained := n == 0 && (rest.starts("because|since") || c.labels(sentence) && c.described(rest, 2) == index && !rest.has(hedging+"|too"))
+		if (approved && (n <= 1 || !rest.empty()) || explained) && !isQuestion(sentence) && !rest.has("but|though|if|unless|too|also|or|maybe") {
+			answer = index
+		}
+	}
+	return answer, answer >= 0 && len(subjects) <= 1
+}
+
+// labels reports whether a sentence starts as an entry in a list of the options.
+func (c *chooser) labels(sentence string) bool {
+	_, _, ok := cutKey(sentence, false)
+	return ok || len(sentence) > 2 && sentence[1] == ','
+}
+
+// opening returns the only option that starts with the plan's verb and shares another word with it.
+func (c *chooser) opening(plan words) int {
+	plan, _ = plan.after("just")
+	index := c.described(plan, 2)
+	if index >= 0 && slices.Equal(plan.head(1).stems(), wordsOf(c.options[index].Text).head(1).stems()) {
+		return index
+	}
+	return -1
+}
+
+// described returns the option with which w shares the most words, at least
+// least and a third of its own, or -1 if there is a tie.
+func (c *chooser) described(w words, least int) int {
+	if cut, _ := w.find("because|since|instead of|rather than|over|so that"); cut > 1 {
+		w = w[:cut]
+	}
+	said := w.head(12).stems()
+	best, most := -1, max(least, (len(said)+2)/3)-1
+	for i, option := range c.options {
+		switch n := shared(said, wordsOf(option.Text).stems()); {
+		case n > most:
+			best, most = i, n
+		case n == most:
+			best = -1
+		}
+	}
+	return best
+}
+
+func clauses(sentence string) []string {
+	for _, joint := range [...]string{", ", "; ", " — ", " – ", " - ", ": ", " but ", " because ", " since ", " so ", " and we ", " and I "} {
+		sentence = strings.ReplaceAll(sentence, joint, "\n")
+	}
+	return strings.Split(sentence, "\n")
+}
