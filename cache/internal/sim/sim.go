@@ -33,6 +33,8 @@
 //	s.Inject("POST .*rerun", 1, sim.Fault{Applied: true, Drop: true}) // a lost reply
 //	s.Inject("", sim.Always, sim.NoNetwork())
 //
+// [Server.Requests], [Server.PeakInFlight] and [Server.QuotaUsed] tell what was
+// asked, and [Server.Hook] stops a request before or after it takes effect.
 // Faults of the data are part of the world: see [Log], [Artifact],
 // [Server.Rename], [Server.DeleteRun], [Server.DeleteIssue],
 // [Server.TransferIssue] and [Server.SetQuota].
