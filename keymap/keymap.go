@@ -3,6 +3,7 @@
 package keymap
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -107,10 +108,10 @@ func (m Map) binding(action Action) *Binding {
 
 func (b *Binding) rebind(keys []string) error {
 	if b.Action == Option {
-		return fmt.Errorf("the digits are the options' numbers and cannot be rebound")
+		return errors.New("the digits are the options' numbers and cannot be rebound")
 	}
 	if len(keys) == 0 && (b.Action == Open || b.Action == Back) {
-		return fmt.Errorf("needs a key, because plans are sent and left with it")
+		return errors.New("needs a key, because plans are sent and left with it")
 	}
 	b.Keys = nil
 	for _, written := range keys {

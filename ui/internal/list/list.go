@@ -1,0 +1,107 @@
+// Package list holds a selection in rows that change under it. Only the person
+// moves the selection: new rows never do.
+package list
+
+import "slices"
+
+// List is rows, a selection and the window that shows it.
+type List[T any] struct {
+	key    func(T) string
+	rows   []T
+	cursor int
+	top    int
+	height int
+	held   bool // the selected row has left, and stays until the person moves
+}
+
+// New returns an empty list whose rows are told apart by key.
+func New[T any](key func(T) string) List[T] { return List[T]{key: key, height: 1} }
+
+// Rows returns every row, a held one too. Callers must not change them.
+func (l *List[T]) Rows() []T { return l.rows }
+
+// Live returns the number of rows without a held one.
+func (l *List[T]) Live() int {
+	if l.held {
+		return len(l.rows) - 1
+	}
+	return len(l.rows)
+}
+
+// Cursor returns the index of the selected row.
+func (l *List[T]) Cursor() int { return l.cursor }
+
+// Held reports whether the selected row is there only because it is selected.
+func (l *List[T]) Held() bool { return l.held }
+
+// Selected returns the selected row, if there are any rows.
+func (l *List[T]) Selected() (row T, ok bool) {
+	if len(l.rows) == 0 {
+		return row, false
+	}
+	return l.rows[l.cursor], true
+}
+
+// Refresh replaces the rows and keeps the selected one on its line of the
+// screen. If it is no longer among them, it is held as latest returns it.
+func (l *List[T]) Refresh(rows []T, latest func(T) T) {
+	selected, ok := l.Selected()
+	line := l.cursor - l.top
+	l.rows, l.held = rows, false
+	if ok {
+		at := l.index(selected)
+		if at < 0 {
+			at, l.held = min(l.cursor, len(rows)), true
+			l.rows = slices.Concat(rows[:at], []T{latest(selected)}, rows[at:])
+		}
+		l.cursor = at
+	}
+	l.top = l.cursor - line
+	l.reveal()
+}
+
+// Reset replaces the rows at the person's wish. The selection stays if it can,
+// and otherwise goes to the first row.
+func (l *List[T]) Reset(rows []T) {
+	selected, ok := l.Selected()
+	l.rows, l.held, l.cursor, l.top = rows, false, 0, 0
+	if ok {
+		l.cursor = max(l.index(selected), 0)
+	}
+	l.reveal()
+}
+
+// Move moves the selection by some rows.
+func (l *List[T]) Move(by int) { l.Select(l.cursor + by) }
+
+// Select selects the row at an index, or the nearest one, and lets a held row go.
+func (l *List[T]) Select(index int) {
+	if l.held && index != l.cursor {
+		l.rows, l.held = slices.Delete(l.rows, l.cursor, l.cursor+1), false
+		if index > l.cursor {
+			index--
+		}
+	}
+	l.cursor = max(min(index, len(l.rows)-1), 0)
+	l.reveal()
+}
+
+// SetHeight says how many rows are shown.
+func (l *List[T]) SetHeight(height int) {
+	l.height = max(height, 1)
+	l.reveal()
+}
+
+// Shown returns the rows on screen and the index of the first.
+func (l *List[T]) Shown() (rows []T, first int) {
+	return l.rows[l.top:min(l.top+l.height, len(l.rows))], l.top
+}
+
+func (l *List[T]) index(row T) int {
+	key := l.key(row)
+	return slices.IndexFunc(l.rows, func(other T) bool { return l.key(other) == key })
+}
+
+func (l *List[T]) reveal() {
+	l.top = max(min(l.top, l.cursor, len(l.rows)-l.height), l.cursor-l.height+1, 0)
+}

@@ -1,0 +1,61 @@
+package list
+
+import (
+	"strings"
+	"testing"
+)
+
+func same(s string) string { return s }
+
+func letters(s string) []string { return strings.Split(s, "") }
+
+func listOf(rows string, cursor int) *List[string] {
+	l := New(strings.ToLower)
+	l.SetHeight(3)
+	l.Reset(letters(rows))
+	l.Select(cursor)
+	return &l
+}
+
+func picture(l *List[string]) string {
+	shown, first := l.Shown()
+	drawn := ""
+	for i, row := range shown {
+		if first+i == l.Cursor() {
+			row = "[" + row + "]"
+		}
+		drawn += row
+	}
+	return drawn
+}
+
+func TestRefreshKeepsTheSelectedRowOnItsLine(t *testing.T) {
+	l := listOf("abcde", 1)
+	l.Refresh(letters("xyzcbae"), same)
+	if got := picture(l); got != "c[b]a" || l.Held() {
+		t.Errorf("got %s, held %v", got, l.Held())
+	}
+}
+
+func TestARowThatLeftIsHeldUntilThePersonMoves(t *testing.T) {
+	for by, want := range map[int]string{1: "a[c]", -1: "[a]c", 9: "a[c]"} {
+		l, rows := listOf("abc", 1), letters("ac")
+		l.Refresh(rows, strings.ToUpper)
+		l.Refresh(rows, same)
+		if got := picture(l); got != "a[B]c" || !l.Held() || l.Live() != 2 {
+			t.Fatalf("got %s, held %v, %d live", got, l.Held(), l.Live())
+		}
+		if l.Move(by); picture(l) != want || strings.Join(rows, "") != "ac" {
+			t.Errorf("after moving by %d: got %s, want %s; the caller's rows are %q", by, picture(l), want, rows)
+		}
+	}
+}
+
+func TestMovingOffTheLastHeldRowEmptiesTheList(t *testing.T) {
+	l := listOf("a", 0)
+	l.Refresh(nil, same)
+	l.Move(1)
+	if row, ok := l.Selected(); ok || picture(l) != "" {
+		t.Errorf("%q is still selected", row)
+	}
+}
