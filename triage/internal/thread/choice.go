@@ -24,7 +24,7 @@ const (
 	chores phrases = "step*|to do|todo*|task*|checklist|action item*|action required|actions|criteria|done when|definition of done|plan|recommendations|" +
 		"findings|observations|tried|so far|changes|summary|evidence|pros|cons|in order|follow up*|scope|requirements|problems|symptoms|impact|remaining"
 	notChoices phrases = "reproduce|repro|causes|caused by|hypothes*|explanations|reasons|questions|decisions|things to decide|all of the|all of these|each of|both of|" +
-		"commands|config option*|configuration option*|cli option*|line option*|compiler option*|build option*|new options|following options are|" +
+		"commands|config option*|configuration option*|cli option*|line option*|compiler option*|build option*|following options are|" +
 		"supported option*|options used|these options are|options were|options added|flags|settings|ways to trigger|fails in|fail in|ways it|ways this"
 	past      phrases = "considered|rejected|ruled out|discarded|tried|dismissed|evaluated"
 	surveying phrases = "why|affected|you using|you use|have you|did you|are you|to be done|left|remain*|happen*|changed|broke*|fail*|wrong|we know|checked|need to do|missing|done"
@@ -65,7 +65,7 @@ func (d *document) choice(offers []*offer, title string, report bool) *offer {
 
 func (o *offer) plausible() bool {
 	const most = 12
-	return len(o.options) >= 2 && len(o.options) <= most && o.start <= 2 &&
+	return len(o.options) >= 2 && len(o.options) <= most && (o.start <= 1 || o.start == 2 && o.layout == listed) &&
 		!slices.ContainsFunc(o.options, func(option Option) bool { return option.Text == "" })
 }
 
@@ -134,7 +134,7 @@ func cue(sentence string, layout layout) int {
 		near = w.tail(8)
 	}
 	switch {
-	case near.has(asking), w.tail(2).has("either"), w.tail(2).is("one of"), question && w.has(wishing) && !w.has(surveying):
+	case near.has(asking), w.tail(2).has("either") && !w.tail(3).has("in either|for either|on either"), w.tail(2).is("one of"), question && w.has(wishing) && !w.has(surveying):
 		return convincing + 1
 	case w.has(past) && !w.has("remain*|left|leaves|now|so"):
 		return 0
@@ -190,7 +190,7 @@ func (d *document) itemEvidence(o *offer) int {
 		if w.starts("whether|decide|confirm|how|what|which|who|when|should|do we|is|are") && (strings.Contains(option.Text, "?") || w.starts("whether|decide|confirm")) {
 			questions++
 		}
-		if i > 0 && w.starts("or|alternatively") || !last && (w.tail(1).is("or") || wordsOf(d.lines[o.lines[i+1]-1].text).is("or")) {
+		if i > 0 && w.starts("or|alternatively") || !last && (w.tail(1).is("or") || wordsOf(d.lines[max(0, o.lines[i+1]-1)].text).is("or")) {
 			joined++
 		}
 		if lower := strings.ToLower(option.Text); strings.Contains(lower, "(recommended") || strings.Contains(lower, "(preferred") || w.starts("do nothing|status quo") {

@@ -111,14 +111,14 @@ func cutBlock(body string) (before, block, after string) {
 		return body, "", ""
 	}
 	inside, after, closed := strings.Cut(body[start:], blockEnd)
-	// A block that ends the body is ours even if the author left a fence open above it.
-	if !closed || strings.TrimSpace(after) != "" && insideFence(body[:start]) {
+	// A fenced example is not ours, but a block below a fence that the author left open is.
+	if !closed || strings.TrimSpace(after) != "" && endsInFence(body[:start]) && !endsInFence(body) {
 		return body, "", ""
 	}
 	return body[:start], inside + blockEnd, after
 }
 
-func insideFence(before string) bool {
+func endsInFence(text string) bool {
 	const probe = "gh-oncall:probe"
-	return len(before) < maxPost/2 && !slices.Contains(parse(before+"<!-- "+probe+" -->").markers, probe)
+	return !slices.Contains(parse(text+"\n\n<!-- "+probe+" -->").markers, probe)
 }

@@ -26,10 +26,14 @@ func (k key) named() bool {
 }
 
 func keyFor(label string) (key, bool) {
+	if len(label) > len("iii") {
+		return key{}, false
+	}
 	if n := slices.Index([]string{"i", "ii", "iii", "iv", "v"}, strings.ToLower(label)); n >= 0 {
 		return key{label: label, series: 'i', n: n + 1}, true
 	}
-	if n, err := strconv.Atoi(label); err == nil && len(label) <= 2 && isNumber(label) {
+	if len(label) <= 2 && isNumber(label) {
+		n, _ := strconv.Atoi(label) // two digits
 		return key{label: label, series: '1', n: n}, true
 	}
 	if len(label) == 1 && isLetter(label[0]) {
@@ -112,20 +116,20 @@ func cutEmojiKey(text string) (key, string, bool) {
 
 func cutNamedKey(text string, title bool) (key, string, bool) {
 	noun, rest, _ := strings.Cut(strings.TrimLeft(text, "(["), " ")
-	if noun = strings.ToLower(noun); noun == "" || !strings.Contains(optionNouns, " "+noun+" ") {
-		return key{}, "", false
-	}
 	label, rest := cutWord(strings.TrimLeft(rest, "#(["))
 	k, ok := keyFor(digitFor(label))
-	k.noun = noun
+	if !ok || !strings.Contains(optionNouns, " "+strings.ToLower(noun)+" ") {
+		return key{}, "", false
+	}
+	k.noun = strings.ToLower(noun)
 	for _, verb := range [...]string{" is to ", " would be to ", " would be "} {
 		if after, found := strings.CutPrefix(rest, verb); found {
-			return k, after, ok
+			return k, after, true
 		}
 	}
 	next, _ := utf8.DecodeRuneInString(strings.TrimLeft(rest, " "))
 	marked := !unicode.IsLetter(next) && !unicode.IsDigit(next) && !strings.ContainsRune("'’,/&+", next)
-	return k, rest, ok && (marked || title && byteAt(rest, 0) == ' ' && (k.series != 'a' || unicode.IsUpper(next)))
+	return k, rest, marked || title && byteAt(rest, 0) == ' ' && (k.series != 'a' || unicode.IsUpper(next))
 }
 
 func cutBareKey(text string) (key, string, bool) {

@@ -67,29 +67,43 @@ func (d *document) statements(skip []int) []string {
 			continue
 		}
 		text := l.text
-		if i > 0 && !slices.Contains(skip, i-1) && len(d.lines[i-1].text) < 30 && wordsOf(d.lines[i-1].text).is(verdictLabel+"|recommend*|proposal|my vote") {
-			text = strings.TrimRight(d.lines[i-1].text, ":") + ": " + text
+		if above := d.lines[max(0, i-1)].text; i > 0 && len(above) < 60 && !slices.Contains(skip, i-1) {
+			if label := labelOf(above); isVerdict(label) || label.is("recommend*|proposal|my vote") {
+				text = strings.TrimRight(above, ":") + ": " + text
+			}
 		}
 		all = append(all, sentences(text)...)
 	}
 	return all
 }
 
-const verdictLabel phrases = "decision|final decision|decision recorded|decision made|decided|ruling|resolution|outcome|verdict|chosen|chosen option|selected option|" +
-	"maintainer decision|owner decision|human decision|choice"
+// labelOf drops an aside such as a date.
+func labelOf(text string) words {
+	text, _, _ = strings.Cut(text, "(")
+	return wordsOf(text)
+}
+
+// isVerdict recognises a label such as "Decision" or "Owner's ruling".
+func isVerdict(label words) bool {
+	return label.count() <= 4 && !label.has(hedging+"|open|pending|need*|await*|your|the|a|one|default") &&
+		(label.tail(1).is("decision|ruling|decided|chose|chosen") ||
+			label.is("decision recorded|decision made|decision taken|decision log|decision outcome|resolution|resolved|outcome|approved|selected|chosen option|chosen approach|selected option|selected approach"))
+}
 
 func (c *chooser) sentence(sentence string) (int, bool) {
 	if label, rest, ok := strings.Cut(sentence, ": "); ok && !isQuestion(sentence) {
-		label, _, _ = strings.Cut(label, "(")
-		if w := wordsOf(label); w.is(verdictLabel) {
+		if w := labelOf(label); isVerdict(w) {
 			return c.verdict(w, rest)
 		} else if w.has("recommend*|propos*|suggest*|draft*|vote|default|example|reply") {
 			return -1, false
 		}
 	}
-	whole := withReferences(sentence, c.options)
+	whole := wordsOf(sentence)
 	if c.bot {
-		return c.record(whole, isQuestion(sentence))
+		if isQuestion(sentence) || !whole.has(recording+"|decision|choice") {
+			return -1, false
+		}
+		return c.record(withReferences(sentence, c.options))
 	}
 	if whole.has("unless|if nobody|if no one|if no|if everyone|if you agree|if that|if thats|assuming|any objections") {
 		return -1, false
@@ -121,20 +135,21 @@ func (c *chooser) verdict(label words, rest string) (int, bool) {
 	if index, _ := referenced(w); index >= 0 {
 		return index, true
 	}
-	if c.own && !label.has("decided|recorded|made|final") {
+	made := label.has("decided|recorded|made|taken|final|chose|chosen")
+	if c.own && !made {
 		return -1, false
 	}
 	index := c.described(w, 2)
-	return index, index >= 0 || label.has("decided|recorded|made|final") || !c.bot && label.has("decision")
+	return index, index >= 0 || made || !c.bot && label.has("decision")
 }
 
 // record reads a bot's sentence, which counts only as a report of a choice already made.
-func (c *chooser) record(w words, question bool) (int, bool) {
+func (c *chooser) record(w words) (int, bool) {
 	start, end := w.find(recording)
 	if start < 0 && w.has("per|following") && w.has("decision|choice") {
 		start, end = w.find("decision|choice")
 	}
-	if start < 0 || question || w.has("draft*|propos*|recommend*") && !w[:start].has("maintainer*|owner|someone") ||
+	if start < 0 || w.has("draft*|propos*|recommend*") && !w[:start].has("maintainer*|owner|someone") ||
 		w[:start].has(hedging+"|"+conditions+"|will|to be|i") || w[end:].head(3).has("not|nothing|neither|none|needed|required|pending|still|yet|open|out|against") {
 		return -1, false
 	}

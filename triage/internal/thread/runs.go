@@ -162,12 +162,16 @@ func (c *runContext) isRun(before, after string, digits int) bool {
 		return false
 	}
 	near := wordsOf(before[max(0, len(before)-200):])
-	if near.tail(2).is("run id") && !near.tail(3).has("check") {
-		return true
+	if near.tail(2).is("run id") || digits >= shortest && near.tail(1).is("run|rerun") {
+		return !near.tail(3).has("check run")
 	}
-	if digits < usual {
-		return digits >= shortest && near.tail(1).is("run|rerun")
-	}
+	return digits >= usual && c.isLongRun(before, after, digits)
+}
+
+// isLongRun judges a number of a run id's length that does not directly follow "run".
+func (c *runContext) isLongRun(before, after string, digits int) bool {
+	recent := before[max(0, len(before)-200):]
+	near := wordsOf(recent)
 	if len(before) < 2000 && len(c.header) > 1 {
 		if column := len(cells(before)) - 1; column < len(c.header) && len(c.header[column]) < 60 {
 			if isRun, known := nearestNoun(wordsOf(c.header[column])); known {
@@ -175,13 +179,14 @@ func (c *runContext) isRun(before, after string, digits int) bool {
 			}
 		}
 	}
-	if isRun, known := nearestNoun(withoutAsides(before[max(0, len(before)-200):])); known {
-		return isRun && (digits > 10 || near.tail(4).has(runNouns) || isNumber(strings.TrimSpace(string(near.tail(2).head(1)))) || isNumber(strings.TrimSpace(string(near.tail(1)))))
+	if isRun, known := nearestNoun(withoutAsides(recent)); known {
+		// Ten digits are as often a timestamp or a size, so they need the noun nearby or a number before them.
+		return isRun && (digits > 10 || near.tail(4).has(runNouns) || strings.ContainsAny(string(near.tail(2)), "0123456789"))
 	}
 	if isRun, known := nearestNoun(wordsOf(c.lead[max(0, len(c.lead)-200):])); known && c.listed {
 		return isRun
 	}
-	return digits > 10 && (last == 0xa7 || near.tail(8).has("fail*|red|green|pass*|nightly|attempt|workflow|ci|build") || wordsOf(after[:min(len(after), 24)]).head(2).has("run|failed|passed"))
+	return digits > 10 && (strings.HasSuffix(before, "§") || near.tail(8).has("fail*|red|green|pass*|nightly|attempt|workflow|ci|build") || wordsOf(after[:min(len(after), 24)]).head(2).has("run|failed|passed"))
 }
 
 // withoutAsides drops closed brackets, so that "runs 1 (job 2) and 3" cites 3.

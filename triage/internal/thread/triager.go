@@ -151,7 +151,7 @@ func clauseLength(text string) int {
 
 // reportsRefusal takes the error from the next passage when that is about nothing else.
 func (p passage) reportsRefusal(next []passage) bool {
-	if !p.words.has(rerunning) || p.words.has("succeeded|went through|no longer|not blocked|unblocked|was accepted|no need|not needed|if") {
+	if !p.words.has(rerunning) || p.words.has("succeeded|went through|no longer|not blocked|unblocked|was accepted|no need|not needed|if|failed again|also failed|still fails") {
 		return false
 	}
 	const otherWrites phrases = "push*|merge|label*|comment|firewall"

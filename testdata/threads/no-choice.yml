@@ -1,0 +1,28 @@
+- {name: steps, body: "To reproduce:\n1. Start the server\n2. Open the page\n\nWhich is odd, as it worked."}
+- {name: tasks, body: "## To do\n- [ ] Bump the action\n- [x] Clear the cache"}
+- {name: tasks under a question, body: "What is left to do?\n- [ ] Bump the action\n- [ ] Clear the cache"}
+- {name: a form, body: "### Which platforms are affected?\n- [ ] Linux\n- [ ] macOS"}
+- {name: causes, body: "Possible causes:\n1. A stale cache\n2. A clock skew"}
+- {name: causes inline, body: "It fails because either the cache is stale or the clock is off."}
+- {name: keyed causes inline, body: "This happens when (a) the cache is stale or (b) the clock is off."}
+- {name: keyed steps inline, body: "We need to (1) bump the action and (2) clear the cache."}
+- {name: questions, body: "Decisions needed:\n1. Which region?\n2. Should we keep the logs or drop them?"}
+- {name: quoted, body: "From the old thread:\n\n> Options:\n> 1. Retry\n> 2. Skip"}
+- {name: fenced, body: "```\nOptions:\n1. Retry\n2. Skip\n```"}
+- {name: hidden, body: "<!--\nOptions:\n1. Retry\n2. Skip\n-->"}
+- {name: flags, body: "Options:\n- `--fast` skips the slow tests\n- `--seed` sets the seed"}
+- {name: settings table, body: "| Option | Default |\n|---|---|\n| retries | 2 |\n| timeout | 30 |"}
+- {name: problems and their solutions, body: "| Problem | Solution |\n|---|---|\n| slow | cache |\n| flaky | retry |"}
+- {name: bot help, body: "<details><summary>Bot commands and options</summary>\n\nYou can:\n- `@bot rebase` to rebase\n- `@bot close` to close\n</details>"}
+- {name: already rejected, body: "## Alternatives considered\n- Polling\n- A second queue"}
+- {name: tried, body: "Things I tried:\na) clearing the cache\nb) a new runner"}
+- {name: recommendations, body: "## Recommendations\n1. Cache the modules\n2. Pin the image"}
+- {name: two fixes to make, body: "### Fix 1: close the file\n### Fix 2: check the error"}
+- {name: one of the jobs, body: "One of the jobs fails with:\n- a timeout\n- a missing file"}
+- {name: phases, body: "How should we roll it out?\n1. Enable it for docs\n2. Then enable it everywhere"}
+- {name: lettered findings, body: "## Findings\nA. The cache is never hit\nB. The key has a typo"}
+- {name: no decision needed, body: "No decision needed: this is for the record."}
+- {name: a question of fact, body: "Is this new or did it always fail? Do we know whether it is DNS or TLS?"}
+- {name: either as an adjective, body: "Nothing was blocked in either run.\n\nNotes\n\n- two jobs were slow\n- one was skipped"}
+- {name: a report's list, title: "[integrity-audit] Audit", body: "### Possible fixes\n1. Page further back\n2. Sample more runs"}
+- {name: a single option, body: "### Option A: retry\n\n1. Wrap the call\n2. Log each try"}
