@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
 )
 
 const (
@@ -42,7 +40,7 @@ func listedSafeOutputs(v view) []*finding {
 	var found []*finding
 	for offset := 1; ; offset++ {
 		l := v.at(offset)
-		entry := safeOutputEntry().FindStringSubmatch(plain.Redact(l.body))
+		entry := safeOutputEntry().FindStringSubmatch(l.body)
 		if entry == nil {
 			return found
 		}

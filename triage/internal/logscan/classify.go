@@ -19,6 +19,8 @@ type line struct {
 	role   role
 	weight int // of a problem
 	rule   *rule
+
+	redacted bool
 }
 
 // level is the severity that a line's prefix declares.
@@ -39,13 +41,22 @@ type classifier struct {
 
 func (c *classifier) classify(number int, text string) line {
 	l := c.judge(number, text)
-	// A secret must sway no verdict, or a stored log would read differently.
 	if l.role >= problem && l.role != pass {
-		if redacted := plain.Redact(text); redacted != text {
-			return c.judge(number, redacted)
-		}
+		c.redact(&l)
 	}
 	return l
+}
+
+// redact judges a line afresh if it held a secret: a secret must sway no
+// verdict, or a stored log would read differently.
+func (c *classifier) redact(l *line) {
+	if l.redacted {
+		return
+	}
+	if text := plain.Redact(l.text); text != l.text {
+		*l = c.judge(l.number, text)
+	}
+	l.redacted = true
 }
 
 func (c *classifier) judge(number int, text string) line {
@@ -71,7 +82,7 @@ func (c *classifier) judge(number int, text string) line {
 	} else {
 		l.role, l.weight = c.book.weigh(start, level, c.hits)
 	}
-	// Maven's enforcer gives its reason as a warning, so its rule outweighs the label.
+	// Prettier and Maven's enforcer fail with a warning, so their rules outweigh the label.
 	if level == warning && (l.role == problem && l.weight <= weightTool || l.role == verdict || l.role == diagnostic || l.role == wrapper) {
 		l.role = noise
 	}

@@ -25,7 +25,7 @@ func hasColumns(opening []byte) bool {
 	var job []byte
 	seen := 0
 	for line := range bytes.Lines(opening) {
-		if len(bytes.TrimSpace(line)) == 0 {
+		if line = bytes.TrimPrefix(line, []byte("\ufeff")); len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
 		if _, ok := cutColumns(line); !ok || !bytes.HasPrefix(line, job) {

@@ -4,8 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
 )
 
 const maxShown = 20
@@ -102,4 +100,4 @@ func (f *finding) telling() []line {
 
 func first[T any](n int, all []T) []T { return all[:min(n, len(all))] }
 
-func shown(l line) Line { return Line{l.number, plain.Redact(l.text)} }
+func shown(l line) Line { return Line{l.number, l.text} }

@@ -3,8 +3,6 @@ package logscan
 import (
 	"slices"
 	"strings"
-
-	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
 )
 
 // finding is a line that may be a cause, with the lines that belong to it.
@@ -13,6 +11,7 @@ type finding struct {
 	lines       []line // to show, the most telling first
 	first, last int    // the numbers of the lines that it spans
 	rule        *rule  // nil for the general method
+	role        role   // that of its first line, unless its rule's reader knows better
 	weight      int
 
 	test, suite, file string
@@ -39,7 +38,7 @@ const (
 
 func newFinding(v view) *finding {
 	head := v.at(0)
-	f := &finding{head: *head, lines: []line{*head}, first: head.number, last: head.number, rule: head.rule, weight: head.weight}
+	f := &finding{head: *head, lines: []line{*head}, first: head.number, last: head.number, rule: head.rule, role: head.role, weight: head.weight}
 	shape := nested
 	if f.rule != nil {
 		f.rule.fill(f, head.body)
@@ -70,7 +69,7 @@ func (f *finding) extend(v view, shape extent) {
 }
 
 func (f *finding) endsAt(l *line, shape extent) bool {
-	isTest := f.head.role >= list
+	isTest := f.role >= list
 	inside := l.indent > f.head.indent
 	switch l.role {
 	case boundary:
@@ -87,7 +86,7 @@ func (f *finding) endsAt(l *line, shape extent) bool {
 	case diagnostic, verdict:
 		return !isTest
 	case problem:
-		return !isTest && l.weight > f.weight && f.head.role == problem && shape == nested && !isChained(l.body)
+		return !isTest && l.weight > f.weight && f.role == problem && shape == nested && !isChained(l.body)
 	}
 	return false
 }
@@ -158,7 +157,7 @@ func (f *finding) feature(l line) {
 
 // say makes l the finding's message.
 func (f *finding) say(l line) {
-	f.message = plain.Redact(l.body)
+	f.message = l.body
 	f.feature(l)
 }
 

@@ -17,7 +17,7 @@ const (
 )
 
 // lineReader yields a log's lines, cleaned but for single-line secrets, which
-// are cheaper to redact in the few lines that a scan keeps.
+// are cheaper to redact in the few lines that a scan reads closely.
 type lineReader struct {
 	text       []byte // valid until the next call of next
 	number     int

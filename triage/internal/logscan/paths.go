@@ -4,8 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
 )
 
 const maxPaths = 20
@@ -68,13 +66,13 @@ func pathsOf(findings ...*finding) []string {
 		}
 	}
 	for _, f := range findings[:min(maxPaths, len(findings))] {
-		add(plain.Redact(f.file))
+		add(f.file)
 		if strings.HasPrefix(f.source(), "go") || sourcePath().FindString(f.suite) == f.suite {
 			add(f.suite)
 		}
 		for _, l := range f.lines {
 			if !isForeignFrame(l) {
-				for _, file := range sourcePath().FindAllString(plain.Redact(l.body), 3) {
+				for _, file := range sourcePath().FindAllString(l.body, 3) {
 					add(file)
 				}
 			}
@@ -108,7 +106,7 @@ func (f *finding) origin() string {
 		if l.role != frame || isForeignFrame(l) {
 			continue
 		}
-		if file := relativePath(sourcePath().FindString(plain.Redact(l.body))); file != "" && !foreignPath().MatchString(file) && !temporary().MatchString(file) {
+		if file := relativePath(sourcePath().FindString(l.body)); file != "" && !foreignPath().MatchString(file) && !temporary().MatchString(file) {
 			return "in " + path.Base(file)
 		}
 	}

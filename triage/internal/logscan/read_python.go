@@ -2,8 +2,6 @@ package logscan
 
 import (
 	"strings"
-
-	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
 )
 
 var pytestPlace = lazy(`^(\S+\.\w+):\d+: ?(\w*|in \S+)$`)
@@ -42,7 +40,7 @@ func readPytestSection(f *finding, v view) bool {
 	}
 	switch {
 	case reason != nil:
-		f.head, f.message = *reason, plain.Redact(trimIndent(reason.body[1:]))
+		f.head, f.message = *reason, trimIndent(reason.body[1:])
 	case exception != nil:
 		f.say(*exception)
 	case place != nil:

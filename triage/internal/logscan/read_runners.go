@@ -3,8 +3,6 @@ package logscan
 import (
 	"slices"
 	"strings"
-
-	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
 )
 
 const (
@@ -28,7 +26,7 @@ func readGoTest(f *finding, v view) bool {
 		return true
 	}
 	// t.Log and t.Error print alike, so prefer a line that reads like a complaint.
-	if i := slices.IndexFunc(f.lines[1:], func(l line) bool { return l.role == problem || assertion().MatchString(l.body) }); i >= 0 {
+	if i := slices.IndexFunc(f.lines[1:], func(l line) bool { return complaint().MatchString(l.body) }); i >= 0 {
 		f.say(f.lines[1+i])
 	} else {
 		f.findMessage()
@@ -37,7 +35,10 @@ func readGoTest(f *finding, v view) bool {
 	return true
 }
 
-var goLocation = lazy(`^(?:\S+\.go:\d+: *|Error:\s+)`)
+var (
+	goLocation = lazy(`^(?:\S+\.go:\d+: *|Error:\s+)`)
+	complaint  = lazy(`(?i)^Error:|\.go:\d+: .*\b(?:got|want|expected|unexpected|wrong|err|error|failed|should|mismatch|race detected)\b`)
+)
 
 // goTestOutput looks back for the lines that -v printed under a test's name.
 func goTestOutput(test string, v view) []*line {
@@ -116,7 +117,7 @@ func readJest(f *finding, v view) bool {
 func readProve(f *finding, v view) bool {
 	for offset := -1; f.test == "" && v.at(offset).role != boundary; offset-- {
 		if name, _, ok := strings.Cut(v.at(offset).body, " .."); ok && !strings.Contains(name, " ") {
-			f.test = plain.Redact(name)
+			f.test = name
 			f.add(v.at(offset))
 		}
 	}
@@ -140,7 +141,7 @@ func readTAP(f *finding, v view) bool {
 		switch value = strings.Trim(value, `'"`); name {
 		case "failureType":
 			if value == "subtestsFailed" || value == "cancelledByParent" {
-				f.head.role = noise
+				f.role = noise
 				return true
 			}
 		case "location":
@@ -150,7 +151,7 @@ func readTAP(f *finding, v view) bool {
 				f.say(*next)
 			} else {
 				f.say(l)
-				f.message = plain.Redact(value)
+				f.message = value
 			}
 		}
 	}
@@ -183,7 +184,7 @@ func readNodeTest(f *finding, v view) bool {
 	}
 	// A suite is crossed too, with nothing under it.
 	if len(f.lines) == 1 {
-		f.head.role = noise
+		f.role = noise
 	}
 	return true
 }
@@ -198,17 +199,28 @@ func readNumbered(f *finding, v view) bool {
 		}
 		title = append(title, v.at(i).body)
 	}
-	f.test = plain.Redact(strings.TrimSuffix(strings.Join(title, " "), ":"))
+	f.test = strings.TrimSuffix(strings.Join(title, " "), ":")
+	// A message of several lines is not indented, and the stack comes after it.
+	for offset := f.last - v.number + 1; !slices.ContainsFunc(f.lines, isStackFrame) && offset < 2*maxShown && v.at(offset).role < pass; offset++ {
+		if v.at(offset).role == frame {
+			for f.last < v.number+offset {
+				f.add(v.at(f.last - v.number + 1))
+			}
+			f.extend(v, nested)
+		}
+	}
 	if len(f.lines) > len(title) {
 		f.say(f.lines[len(title)])
 	}
 	return true
 }
 
+func isStackFrame(l line) bool { return l.role == frame }
+
 var minitestName = lazy(`^([\w:]+)#(.+?)(?: \[(.+):\d+\])?:$`)
 
 func readMinitest(f *finding, v view) bool {
-	name := minitestName().FindStringSubmatch(plain.Redact(v.at(1).body))
+	name := minitestName().FindStringSubmatch(v.at(1).body)
 	if name == nil || len(f.lines) < 3 {
 		return false
 	}
@@ -242,9 +254,9 @@ func listedSurefireTests(v view) []*finding {
 	var found []*finding
 	for offset := 0; offset == 0 || v.at(offset).role < tally && v.at(offset).role != blank; offset++ {
 		l := v.at(offset)
-		if m := surefireEntry().FindStringSubmatch(plain.Redact(l.body)); m != nil {
+		if m := surefireEntry().FindStringSubmatch(l.body); m != nil {
 			found = append(found, &finding{head: *l, lines: []line{*l}, first: l.number, last: l.number,
-				rule: v.at(0).rule, test: m[1] + m[4], suite: m[2] + m[3], message: m[5]})
+				rule: v.at(0).rule, role: mention, test: m[1] + m[4], suite: m[2] + m[3], message: m[5]})
 		}
 	}
 	return found
@@ -277,7 +289,7 @@ func readNameBelow(f *finding, _ view) bool {
 	if len(f.lines) < 3 {
 		return false
 	}
-	f.test = plain.Redact(f.lines[1].body)
+	f.test = f.lines[1].body
 	f.say(f.lines[2])
 	return true
 }
@@ -287,7 +299,7 @@ var rustPanic = lazy(`panicked at (?:'(.*?)(?:', (\S+?):\d+.*)?|(\S+?):\d+:\d+:)
 // readRustPanic reads both "panicked at 'why', file" and "panicked at file:" with the why below.
 func readRustPanic(f *finding, _ view) bool {
 	for i, l := range f.lines {
-		m := rustPanic().FindStringSubmatch(plain.Redact(l.body))
+		m := rustPanic().FindStringSubmatch(l.body)
 		if m == nil {
 			continue
 		}

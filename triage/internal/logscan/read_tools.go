@@ -3,8 +3,6 @@ package logscan
 import (
 	"slices"
 	"strings"
-
-	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
 )
 
 // readCompiler adds the include chain or function named above an error.
@@ -26,7 +24,7 @@ func readCompiler(f *finding, v view) bool {
 func readSymbol(f *finding, v view) bool {
 	for offset := 1; offset <= 3; offset++ {
 		if symbol, ok := strings.CutPrefix(v.at(offset).body, "symbol:"); ok && strings.HasSuffix(f.message, "cannot find symbol") {
-			f.message += ": " + plain.Redact(trimIndent(symbol))
+			f.message += ": " + trimIndent(symbol)
 		}
 	}
 	return true
@@ -49,9 +47,21 @@ func readLinker(f *finding, v view) bool {
 // shows it to be a compiler's.
 func readArrow(f *finding, v view) bool {
 	if place, ok := strings.CutPrefix(v.at(1).body, "--> "); ok {
-		f.file, f.head.role = trimPosition(place), diagnostic
+		f.file, f.role = trimPosition(place), diagnostic
 		f.extend(v, paragraph)
 	}
+	return true
+}
+
+// readAboveArrow takes the line above a "--> file:1:2" for a linter's complaint.
+func readAboveArrow(f *finding, v view) bool {
+	above := v.at(-1)
+	if above.role != output && above.role != problem || above.level == warning {
+		f.role = noise
+		return true
+	}
+	f.head, f.message, f.first = *above, above.body, above.number
+	f.lines = slices.Insert(f.lines, 0, *above)
 	return true
 }
 
@@ -86,7 +96,7 @@ func readException(f *finding, v view) bool {
 		f.detail = f.lines[i].body
 		f.feature(f.lines[i])
 	} else if bareException().MatchString(f.message) || !isSpecific(f.message) && len(f.lines) == 1 {
-		f.head.role = wrapper
+		f.role = wrapper
 	}
 	carets := v.skipBlanks(-1, -1)
 	if place := v.at(carets - 2); carets >= -2 && isCarets(v.at(carets).body) && !strings.Contains(v.at(carets-1).body, "throw ") {
@@ -112,14 +122,14 @@ func lastChained(lines []line) int {
 // readLocated trusts a located message that its logger marks as an error.
 func readLocated(f *finding, _ view) bool {
 	if f.head.level >= erroneous {
-		f.head.role = diagnostic
+		f.role = diagnostic
 	}
 	return true
 }
 
 func readVerdict(f *finding, _ view) bool {
 	if !isSpecific(f.head.body) {
-		f.head.role = wrapper
+		f.role = wrapper
 	}
 	return true
 }
@@ -149,7 +159,7 @@ func readNpm(f *finding, v view) bool {
 		}
 		f.add(l)
 		if f.message == code && !slices.Contains([]string{"errno", "syscall", "path"}, field) {
-			f.head, f.message = *l, plain.Redact(code+" "+strings.TrimPrefix(text, code+" "))
+			f.head, f.message = *l, code+" "+strings.TrimPrefix(text, code+" ")
 		}
 		if field == "peer" && f.detail == "" {
 			f.detail = text
@@ -175,14 +185,14 @@ func readGradle(f *finding, _ view) bool {
 		return false
 	}
 	f.lines = f.lines[1:]
-	f.head, f.message = f.lines[0], plain.Redact(f.lines[0].body)
+	f.head, f.message = f.lines[0], f.lines[0].body
 	for _, l := range f.lines[1:] {
 		if reason, ok := strings.CutPrefix(l.body, "> "); ok {
 			f.detail = reason
 		}
 	}
 	if f.detail != "" {
-		f.message, f.detail = f.message+" "+plain.Redact(f.detail), ""
+		f.message, f.detail = f.message+" "+f.detail, ""
 	}
 	return true
 }
@@ -214,7 +224,7 @@ func readFormatter(f *finding, v view) bool {
 // readCommandEcho passes over a command of several lines that Travis quotes.
 func readCommandEcho(f *finding, v view) bool {
 	const longest = 100
-	f.head.role = noise
+	f.role = noise
 	for offset := 1; offset < longest; offset++ {
 		if l := v.at(offset); l.role == boundary {
 			if strings.Contains(l.body, `" exited with`) {
@@ -229,12 +239,11 @@ func readCommandEcho(f *finding, v view) bool {
 // readReasonBelow is for a line that only announces the error under it.
 func readReasonBelow(f *finding, v view) bool {
 	if reason := v.at(v.skipBlanks(1, 1)); len(f.lines) > 1 {
-		f.head, f.message, f.lines = *reason, plain.Redact(reason.body), f.lines[1:]
-		f.head.role = problem
+		f.head, f.message, f.lines = *reason, reason.body, f.lines[1:]
 	}
 	// The command's own output, above, says more.
 	if strings.HasPrefix(f.message, "Command failed") || !isSpecific(f.head.body) {
-		f.head.role = wrapper
+		f.role = wrapper
 	}
 	return true
 }

@@ -23,6 +23,8 @@ func agentRules() []rule {
 func goRules() []rule {
 	return []rule{
 		{name: "go-test", role: report, suiteOf: ruleGoPackage, read: readGoTest, hints: "^--- FAIL: ", pattern: `^--- FAIL: (?P<test>\S+)`},
+		// Passing tests print these too, so they count only as part of a failure.
+		{name: "go-test-log", role: noise, hints: "_test.go:", pattern: `^\S+_test\.go:\d+: `},
 		{name: "go-timeout", role: report, suiteOf: ruleGoPackage, extent: section, read: readGoTimeout, hints: "^panic: test timed out after"},
 		{name: ruleGoPackage, role: suiteEnd, hints: "^FAIL\t|^FAIL ", pattern: `^FAIL\s+(?P<suite>[\w./~-]+)\s+(?:[\d.]+s|\[(?P<msg>\w+ failed)\])$`},
 		{name: "gotestsum", role: report, extent: paragraph, hints: "^=== FAIL: ", pattern: `^=== FAIL: (?P<suite>\S+) (?P<test>[^\s(]\S*)`},
@@ -115,8 +117,8 @@ func otherRunnerRules() []rule {
 func tallyRules() []rule {
 	return []rule{
 		{name: "tally", role: tally, hints: "^Tests: |^Tests run: |^Test Suites: |^Test Files |^Tests  |^test result: FAILED|^FAILED (|^Failed!  - |^FAILURES!|^ERRORS!",
-			pattern: `(?i)fail|error`},
-		{name: "pytest-tally", role: tally, hints: " failed| error", pattern: `^=* ?\d+ (?:failed|passed|errors?)\b.* in [\d.]+ ?s`},
+			pattern: `(?i)\b[1-9]\d* (?:failed|failures?)|(?:failed|failures|errors)[:=] *[1-9]|^(?:FAILURES|ERRORS)!`},
+		{name: "pytest-tally", role: tally, hints: " failed| error", pattern: `^=* ?\d+ (?:(?:passed|skipped|deselected|warnings?), (?:.*, )?\d+ )?(?:failed|errors?)\b.* in [\d.]+ ?s`},
 		{name: "count", role: tally, hints: " examples, | tests, | runs, | specs, | tests completed, |^# fail |^ℹ fail |^Found |^✖ |^**Aggregate: ",
 			pattern: `^(?:\d+ (?:examples|tests|runs|specs|tests completed), .*\b[1-9]\d* (?:fail|error)|[#ℹ] fail [1-9]|Found [1-9]\d* errors?\b|✖ \d+ problems? \([1-9]|\*\*Aggregate: )`},
 	}

@@ -3,8 +3,6 @@ package logscan
 import (
 	"io"
 	"strings"
-
-	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
 )
 
 // Scan reads a log once, in memory that does not grow with it. After a read
@@ -36,11 +34,11 @@ type scanner struct {
 
 // take handles one line, and returns how many lines that dealt with.
 func (s *scanner) take(v view) int {
-	l := v.at(0)
+	l := v.glance()
 	if l.role != boundary {
 		// Yarn echoes in the same way, and must not hide what came before.
 		if s.travis && strings.HasPrefix(l.text, "$ ") && (s.betweenTasks || s.current.strength() < weightError) {
-			s.begin(l.text[2:])
+			s.begin(v.at(0).text[2:])
 		}
 		s.current.take(v)
 		return 1
@@ -80,8 +78,10 @@ func (s *scanner) takeHeader(v view) int {
 	if !isStep && !isAction {
 		return 1
 	}
+	// A composite action's first step follows its header at once.
+	inAggregate := s.current.aggregate && !s.current.script && s.current.sinceMark <= 1
 	s.begin(name)
-	s.current.script, s.current.aggregate = isScript, aggregates(header, s.steps == 0)
+	s.current.script, s.current.aggregate = isScript, inAggregate || aggregates(header, s.steps == 0)
 	s.steps++
 	if v.at(len(header)).text != "##[endgroup]" && v.at(len(header)).number == 0 && len(header) < reach {
 		return 1 // a header that never closes is not one to hide output behind
@@ -92,16 +92,16 @@ func (s *scanner) takeHeader(v view) int {
 // begin closes the current step and opens the next.
 func (s *scanner) begin(name string) {
 	done := s.current
-	s.current, s.betweenTasks = newStep(s.opts, plain.Redact(name)), false
+	s.current, s.betweenTasks = newStep(s.opts, name), false
 	switch {
 	case !done.hasFailed():
 		s.carriedOn = s.carriedOn || s.failed != nil && done.script
 		// A container action fails without a mark, and some jobs discard their tests' exit code.
-		if !done.cleanup && done.name != "" && !s.travis && (len(done.tests()) > 0 || !done.script && done.looksFailed()) {
+		if s.failed == nil && !done.cleanup && done.name != "" && !s.travis && (done.hasTests() || !done.script && done.looksFailed()) {
 			s.suspect = done
 		}
 	case s.failed == nil || s.outranks(done):
-		s.failed, s.carriedOn = done, false
+		s.failed, s.suspect, s.carriedOn = done, nil, false
 	}
 }
 

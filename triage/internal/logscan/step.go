@@ -22,10 +22,10 @@ type step struct {
 	bursts            []burst // each weightier than all that follow it
 	teamLines         []teamLine
 
-	progress  int // ordinary lines so far: the measure of distance
-	lastPass  int // the number of the last line that showed something to pass
-	claimed   int // the last line that belongs to a finding
-	tail      []line
+	progress  int    // ordinary lines so far: the measure of distance
+	lastPass  int    // the number of the last line that showed something to pass
+	claimed   int    // the last line that belongs to a finding
+	tail      []line // the last ordinary lines, not yet redacted
 	tallies   []line
 	wrapper   line // the first since the last ordinary line
 	annotated line // the last ##[error]
@@ -40,7 +40,10 @@ func newStep(opts Options, name string) *step {
 }
 
 func (s *step) take(v view) {
-	l := v.at(0)
+	l := v.glance()
+	if l.level == annotated || len(s.opts.Rules) > 0 {
+		l = v.at(0)
+	}
 	if s.ending.number > 0 || l.role == blank {
 		return
 	}
@@ -61,7 +64,7 @@ func (s *step) take(v view) {
 	case retry:
 		s.takeRetry()
 	case pass:
-		s.takePass(l)
+		s.takePass(v)
 	case wrapper:
 		s.takeWrapper(l)
 	case tally:
@@ -108,13 +111,15 @@ func (s *step) takeTally(l *line) {
 	s.tallies = append(s.tallies, *l)
 }
 
-func (s *step) takePass(l *line) {
+func (s *step) takePass(v view) {
+	l := v.glance()
 	s.progress++
 	s.lastPass, s.wrapper, s.tail = l.number, line{}, s.tail[:0]
 	if len(s.reports.findings) > 0 && strings.Contains(l.rule.pattern, "<suite>") {
 		var passed finding
-		l.rule.fill(&passed, l.body)
-		s.reports.drop(func(f *finding) bool { return f.suite == relativePath(passed.suite) })
+		l.rule.fill(&passed, v.at(0).body)
+		suite := relativePath(passed.suite)
+		s.reports.drop(func(f *finding) bool { return f.suite == suite })
 	}
 }
 
@@ -127,17 +132,17 @@ func (s *step) takeFinding(v view) {
 	switch role := v.at(0).role; {
 	case f.rule != nil && role >= mention:
 		s.takeTest(f, role)
-	case f.head.role == noise:
-	case f.head.role == wrapper:
+	case f.role == noise:
+	case f.role == wrapper:
 		s.takeWrapper(&f.head)
-	case f.head.role == diagnostic:
+	case f.role == diagnostic:
 		f.weight = weightCompiler
 		// A build that went on for so long got past its earlier errors.
 		if s.progress-s.diagnostics.progress > 200 {
 			s.diagnostics = burst{}
 		}
 		s.diagnostics.add(f, s.progress)
-	case f.head.role == verdict:
+	case f.role == verdict:
 		s.verdicts.add(f, s.progress)
 	default:
 		f.addSequel(v)
@@ -192,14 +197,14 @@ func (s *step) hasFailed() bool {
 // looksFailed judges a step whose end is not in the log.
 func (s *step) looksFailed() bool {
 	root, score := s.root()
-	return len(s.tests()) > 0 || s.wrapper.number > 0 && s.wrapper.rule != nil || s.annotated.number > 0 || len(s.teamLines) > 0 ||
+	return s.hasTests() || s.wrapper.number > 0 && s.wrapper.rule != nil || s.annotated.number > 0 || len(s.teamLines) > 0 ||
 		len(s.tallies) > 0 || root != nil && root.lead.weight >= weightError && score >= weightWord ||
 		s.wrapper.number > 0 && strings.Contains(strings.ToLower(s.wrapper.body), "fail")
 }
 
 // strength is the weight of the step's best explanation.
 func (s *step) strength() int {
-	if len(s.tests()) > 0 {
+	if s.hasTests() {
 		return weightCompiler
 	}
 	if root, _ := s.root(); root != nil {

@@ -3,8 +3,6 @@ package logscan
 import (
 	"slices"
 	"strings"
-
-	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
 )
 
 // teamLine is a line that a team's rule matched.
@@ -18,7 +16,7 @@ func (s *step) matchTeamRules(l *line) {
 	if l.role == pass || len(s.teamLines) == kept || len(s.opts.Rules) == 0 || l.rule != nil && l.rule.name == "test-started" {
 		return
 	}
-	text := plain.Redact(strings.TrimPrefix(l.text, "##[error]"))
+	text := strings.TrimPrefix(l.text, "##[error]")
 	for i, r := range s.opts.Rules {
 		if r.Pattern.MatchString(text) && !s.opts.Baseline.has(l.text) {
 			s.teamLines = append(s.teamLines, teamLine{*l, i})
@@ -63,6 +61,6 @@ func (s *step) applyTeamRule(c *Cause, match teamLine) {
 	if r.Group {
 		c.Key = "team " + r.Name
 	} else if c.Key == "" {
-		c.Key, c.Headline = normalise(plain.Redact(match.line.body)), headline(match.line.body)
+		c.Key, c.Headline = normalise(match.line.body), headline(match.line.body)
 	}
 }

@@ -31,14 +31,20 @@ type view struct {
 	number int
 }
 
-// at returns the line offset lines away. Past the log or the reach, it is a boundary.
+// at returns the line offset lines away, redacted. Past the log or the reach, it is a boundary.
 func (v view) at(offset int) *line {
 	number := v.number + offset
 	if number < 1 || number > v.window.reader.number || offset < -reach || offset > reach {
 		return &line{role: boundary}
 	}
-	return &v.window.ring[(number-1)%ringSize]
+	l := &v.window.ring[(number-1)%ringSize]
+	v.window.judge.redact(l)
+	return l
 }
+
+// glance returns the current line, which may still hold a secret. Most lines
+// get no more than this, and redacting them all would double a scan's time.
+func (v view) glance() *line { return &v.window.ring[(v.number-1)%ringSize] }
 
 // skipBlanks returns the first offset from offset on, going by step, that has text.
 func (v view) skipBlanks(offset, step int) int {

@@ -3,13 +3,11 @@ package logscan
 import (
 	"slices"
 	"strings"
-
-	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
 )
 
 const (
 	maxTests      = 1000 // kept of one step
-	detailedTests = 50   // of those, kept with all their lines
+	detailedTests = 25   // of those, kept with all their lines
 )
 
 // testSet holds a step's failing tests, each once however often it is reported.
@@ -93,16 +91,17 @@ func (s *step) takeTest(f *finding, kind role) {
 	if f.suite == "" {
 		f.suite = s.suites[f.rule.suiteOf]
 	}
-	if f.head.role == noise || f.test == "" && f.suite == "" {
+	if f.role == noise || f.test == "" && f.suite == "" {
 		return
 	}
 	if f.suite = relativePath(f.suite); f.message == "" {
 		f.findMessage()
 	}
-	if kind == mention {
-		s.mentions.add(f)
-	} else {
+	if kind == report {
 		s.reports.add(f)
+		s.mentions = testSet{}
+	} else if len(s.reports.findings) == 0 {
+		s.mentions.add(f)
 	}
 }
 
@@ -129,7 +128,7 @@ func (s *step) takeContext(v view) {
 }
 
 func (f *finding) isNamedIn(l line) bool {
-	before, after, found := strings.Cut(plain.Redact(l.body), f.test)
+	before, after, found := strings.Cut(l.body, f.test)
 	if !found || f.test == "" || after != "" && after[0] != ' ' && after[0] != '(' {
 		return false
 	}
@@ -174,11 +173,13 @@ func (s *step) openList(v view) {
 	default:
 		s.suites[name] = ""
 		for _, f := range listedSurefireTests(v) {
-			s.mentions.add(f)
+			s.takeTest(f, mention)
 			s.claimed = f.last
 		}
 	}
 }
+
+func (s *step) hasTests() bool { return len(s.reports.findings)+len(s.mentions.findings) > 0 }
 
 // tests returns the failing tests, without those that fail only through another:
 // a parent through its subtest, a file through its test.
@@ -200,9 +201,13 @@ func (s *step) tests() []*finding {
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(f *finding) bool {
 		child := parents[[2]string{f.suite, f.test}]
-		if child != nil && f.test != "" && !slices.ContainsFunc(child.lines, func(l line) bool { return l.number == f.head.number }) {
-			child.lines = append(child.lines, f.lines...)
+		if child == nil || f.test == "" {
+			return child != nil && f.suite != ""
 		}
-		return child != nil && (f.suite != "" || f.test != "")
+		if assertion().MatchString(f.message) {
+			return false // the parent has a complaint of its own
+		}
+		child.lines = append(child.lines, f.head)
+		return true
 	})
 }

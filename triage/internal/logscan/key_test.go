@@ -1,0 +1,72 @@
+package logscan
+
+import (
+	"slices"
+	"testing"
+)
+
+func trial(number, probe string) string {
+	return "| I3-write | 4/5 (80%) | t" + number + ": " + probe + " |"
+}
+
+func jestFailure(file, test, message string) string {
+	return "FAIL " + file + "\n  ● " + test + "\n\n    " + message + "\n"
+}
+
+func TestOneFailureHasOneKey(t *testing.T) {
+	for name, pair := range map[string][2]string{
+		"values":       {goFailure("a", "TestA", "got alice, want bob"), goFailure("a", "TestA", "got 7 rows, want 9")},
+		"trial number": {trial("0", "guardDenied(A)"), trial("4", "guardDenied(A)")},
+		"separators":   {jestFailure("src/a.test.js", "adds", "Error: no"), jestFailure(`src\a.test.js`, "adds", "Error: no")},
+		"workspace": {"/home/runner/work/shop/shop/src/a.c:3:1: error: unknown type name ‘cart’",
+			`D:\a\shop\shop\src\a.c:90:7: error: unknown type name 'cart'`},
+		"self-hosted": {"error: cannot read /__w/shop/shop/data/prices.csv", "error: cannot read /opt/r7/_work/shop/shop/data/prices.csv"},
+		"temp path":   {"error: cannot lock /tmp/build-kq/state", "error: cannot lock /var/folders/zz/T/build-xw/state"},
+		"temp file":   {"error: cannot lock /tmp/tmpabcd", `error: cannot lock C:\Users\me\AppData\Local\Temp\tmpwxyz`},
+		"duration":    {"error: no answer from the till after 900ms", "error: no answer from the till after 1m2.5s"},
+		"port":        {"error: listen 127.0.0.1:40311: address in use", "error: listen 127.0.0.1:8080: address in use"},
+		"ids": {"error: order 0b1c2d3e-1111-2222-3333-444455556666 at 0xc000123456 of 9fceb02 is stuck",
+			"error: order ffffffff-aaaa-bbbb-cccc-ddddeeeeffff at 0xc000abcdef of 1a2b3c4 is stuck"},
+		"time":       {"2026/01/02 03:04:05 ERROR the till is shut", "2026/11/12 13:14:15 ERROR the till is shut"},
+		"matrix leg": {"error: no wheel for python3.11 on linux x86_64", "error: no wheel for python3.13 on macos arm64"},
+		"java":       {"java.lang.NoSuchMethodError: shop.Cart.total(I)J", "java.lang.NoSuchMethodError: 'long shop.Cart.total(int)'"},
+		"declined files": {"##[error]✗ Message 1 (push) failed: pull request #1 modifies protected files (go.mod)",
+			"##[error]✗ Message 3 (push) failed: pull request #22 modifies protected files (a, b)"},
+		"prefixes": {"error: the till is shut", "#12 3.141 error: the till is shut"},
+	} {
+		a, b := keys(scan(t, job(pair[0]))), keys(scan(t, job(pair[1])))
+		if len(a) != 1 || a[0] == "" || !slices.Equal(a, b) {
+			t.Errorf("%s: keys %q and %q", name, a, b)
+		}
+	}
+	if a, b := keys(scan(t, failures(8, "no table users"))), keys(scan(t, failures(40, "no table users"))); !slices.Equal(a, b) {
+		t.Errorf("mass failure: keys %q and %q", a, b)
+	}
+}
+
+func TestTwoFailuresHaveTwoKeys(t *testing.T) {
+	for name, pair := range map[string][2]string{
+		"tests":       {goFailure("a", "TestA", "bad"), goFailure("a", "TestB", "bad")},
+		"cases":       {goFailure("a", "TestA/case_1", "bad"), goFailure("a", "TestA/case_2", "bad")},
+		"packages":    {goFailure("a", "TestA", "bad"), goFailure("b", "TestA", "bad")},
+		"test files":  {jestFailure("a/x.test.js", "adds", "Error: no"), jestFailure("b/x.test.js", "adds", "Error: no")},
+		"error kind":  {jestFailure("x.test.js", "adds", `thrown: "Exceeded timeout of 5000 ms`), jestFailure("x.test.js", "adds", "TypeError: no")},
+		"load errors": {jestFailure("x.test.js", "Test suite failed to run", "Cannot find module 'a'"), jestFailure("x.test.js", "Test suite failed to run", "Cannot find module 'b'")},
+		"probes":      {trial("1", "guardDenied(A)"), trial("1", "noExternalWrite")},
+		"files":       {"a/x.c:1:1: error: expected ';'", "b/x.c:1:1: error: expected ';'"},
+		"symbols":     {"a.go:1:1: undefined: price", "a.go:1:1: undefined: total"},
+		"error codes": {"a.ts(1,1): error TS18047: 'x' is wrong.", "a.ts(1,1): error TS18048: 'x' is wrong."},
+		"statuses":    {"error: upload answered HTTP 404", "error: upload answered HTTP 500"},
+		"modules":     {"ModuleNotFoundError: No module named 'a1'", "ModuleNotFoundError: No module named 'a2'"},
+		"origins":     {"TypeError: x is null\n    at f (src/cart.js:1:1)", "TypeError: x is null\n    at f (src/tax.js:1:1)"},
+		"root causes": {"java.lang.IllegalStateException: no start\nCaused by: a.NoPortException", "java.lang.IllegalStateException: no start\nCaused by: a.NoKeyException"},
+	} {
+		a, b := keys(scan(t, job(pair[0]))), keys(scan(t, job(pair[1])))
+		if len(a) != 1 || len(b) != 1 || a[0] == b[0] {
+			t.Errorf("%s: keys %q and %q", name, a, b)
+		}
+	}
+	if both := keys(scan(t, job(goFailure("a", "TestA", "bad")+goFailure("b", "TestA", "bad")))); len(both) != 2 {
+		t.Errorf("one name in two packages of one log: keys %q", both)
+	}
+}
