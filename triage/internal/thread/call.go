@@ -71,9 +71,14 @@ func (t *callTracker) read(p Post, d *document) (ignored bool) {
 		}
 		return false
 	}
+	recap, before := t.call != nil && sameOptions(t.call.Options, o.options), t.open()
 	t.answer(p, d, o.lines)
+	// A post that settles a call often lists the options once more, or its own steps.
+	if before && !t.open() && (recap || !o.asked) {
+		return false
+	}
 	if !t.adopt(p, o) {
-		if t.ticks(o, d); !o.asked && o.layout > named {
+		if t.ticks(o, d); !recap {
 			t.answer(p, d, nil)
 		}
 		return false
@@ -96,6 +101,7 @@ func (t *callTracker) adopt(p Post, o *offer) bool {
 			return false
 		case same && (automated(p) || !o.asked),
 			!o.asked && o.keyed && len(o.options) <= len(old) && indexOfKey(old, o.options[0].Key, false) >= 0 && !fresh(old, o.options),
+			len(o.options) <= len(old) && opinions(o.options),
 			o.layout == spoken && (t.open() && t.listed || mentionsOnly(old, o.options)):
 			return false
 		}
@@ -108,7 +114,8 @@ func (t *callTracker) adopt(p Post, o *offer) bool {
 func (t *callTracker) ticks(o *offer, d *document) {
 	for i, at := range o.lines {
 		lower := strings.ToLower(o.options[i].Text)
-		marked := slices.ContainsFunc([]string{"(chosen", "(selected", "(decided", "[chosen", "[selected", "← chosen", "✅ chosen", "✅ selected"},
+		marked := slices.ContainsFunc([]string{"(chosen", "(selected", "(decided", "[chosen", "[selected", "← chosen", "✅ chosen", "✅ selected",
+			"— chosen", "— selected", "— taken", "— accepted"},
 			func(mark string) bool { return strings.Contains(lower, mark) })
 		if d.lines[at].ticked {
 			t.settle(o.options[i].Key + " is ticked")
@@ -167,6 +174,17 @@ func fresh(old, now []Option) bool {
 		return among(old, o) || wordsOf(o.Text).head(6).has("is|are|was|would|will|seems|looks|sounds|needs|requires|means|costs|has|too|no|not|wont|doesnt|"+
 			"i|it|this|that|fine|good|cheap*|simpl*|risk*|slow*|fast*|more|less|about|pro*|con|cons") || wordsOf(o.Text).count() < 3
 	})
+}
+
+// opinions recognises a list that judges each option in turn.
+func opinions(items []Option) bool {
+	n := 0
+	for _, o := range items {
+		if wordsOf(o.Text).starts("i|id|im|this|that|it|fine|good|bad|yes|no|not|too|seems|sounds|looks|would|wont|doesnt|agree*|ok|maybe") {
+			n++
+		}
+	}
+	return 2*n > len(items)
 }
 
 // mentionsOnly recognises "Should we do 1 or 2?".

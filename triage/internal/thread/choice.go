@@ -18,20 +18,22 @@ const (
 		"one of these|one of the following|one of two|one of three|any of these|any of the following|any one of|" +
 		"possible fix*|possible solution*|possible direction*|possible remed*|possible mitigation*|possible resolution*|possible path*|" +
 		"potential fix*|potential solution*|potential direction*|candidate fix*|candidate solution*|candidate direction*|proposed solutions|" +
-		"two solutions|three solutions|alternative fix*|alternative solution*|choice is|the choice"
+		"two candidates|three candidates|some ideas|few ideas|of ideas|two solutions|three solutions|alternative fix*|alternative solution*|choice is|the choice"
 	hinting phrases = "solutions|fixes|suggested fix|proposed fix|proposal*|ideas|remedies|candidates|decision|direction*|could|possible next steps|trade off*|tradeoff*"
 	// chores yield to a word that offers a choice; notChoices do not.
 	chores phrases = "step*|to do|todo*|task*|checklist|action item*|action required|actions|criteria|done when|definition of done|plan|recommendations|" +
 		"findings|observations|tried|so far|changes|summary|evidence|pros|cons|in order|follow up*|scope|requirements|problems|symptoms|impact|remaining"
 	notChoices phrases = "reproduce|repro|causes|caused by|hypothes*|explanations|reasons|questions|decisions|things to decide|all of the|all of these|each of|both of|" +
 		"commands|config option*|configuration option*|cli option*|line option*|compiler option*|build option*|following options are|" +
-		"supported option*|options used|these options are|options were|options added|flags|settings|ways to trigger|fails in|fail in|ways it|ways this"
-	past      phrases = "considered|rejected|ruled out|discarded|tried|dismissed|evaluated"
-	surveying phrases = "why|affected|you using|you use|have you|did you|are you|to be done|left|remain*|happen*|changed|broke*|fail*|wrong|we know|checked|need to do|missing|done"
-	wishing   phrases = "should|shall|do we|do you want|would you|you prefer|we want|want me|prefer*|what now|best|proceed|way forward"
-	inviting  phrases = "which of|which option*|which approach|which way|which direction|which path|which route|which one|which do|which would|which should|which is|" +
-		"which you|which we|know which|me which|pick one|choose one|please pick|please choose|your call|your pick|preference*|reply with|" +
-		"i lean|im leaning|leaning toward*|my vote|either way works|either works|either would|any of these|one of these|one of the above"
+		"supported option*|options used|these options are|options were|options added|flags|settings|ways to trigger|ways to hit|ways to see|ways to break|ways to fail|fails in|fail in|ways it|ways this"
+	// mentioning speaks of options, or of a tool's settings, without offering any.
+	mentioning phrases = "both options|either option|neither option|on the options|about the options|adds|added|supports|accepts|exposes|introduces"
+	past       phrases = "considered|rejected|ruled out|discarded|tried|dismissed|evaluated"
+	surveying  phrases = "why|affected|you using|you use|have you|did you|are you|to be done|left|remain*|happen*|changed|broke*|fail*|wrong|we know|checked|need to do|missing|done"
+	wishing    phrases = "should|shall|do we|do you want|would you|you prefer|we want|want me|prefer*|what now|best|proceed|way forward"
+	inviting   phrases = "which of|which option*|which approach|which way|which direction|which path|which route|which one|which do|which would|which should|which is|" +
+		"which you|which we|know which|me which|pick one|choose one|please pick|please choose|your call|your pick|any preference|a preference|your preference|reply with|" +
+		"to decide|needs a decision|decision needed|i lean|im leaning|leaning toward*|my vote|either way works|either works|either would|any of these|one of these|one of the above"
 )
 
 // convincing is the evidence at which items count as options.
@@ -65,7 +67,7 @@ func (d *document) choice(offers []*offer, title string, report bool) *offer {
 
 func (o *offer) plausible() bool {
 	const most = 12
-	return len(o.options) >= 2 && len(o.options) <= most && (o.start <= 1 || o.start == 2 && o.layout == listed) &&
+	return len(o.options) >= 2 && len(o.options) <= most && o.start <= 1 &&
 		!slices.ContainsFunc(o.options, func(option Option) bool { return option.Text == "" })
 }
 
@@ -78,14 +80,21 @@ func (d *document) within(o, outer *offer) bool {
 // introEvidence weighs what leads into the items: the nearest words that say anything win.
 func (d *document) introEvidence(o *offer) int {
 	hint, depth := 0, d.lines[o.top].depth
-	for i, blocks := o.top-1, 0; i >= 0 && blocks < 3; blocks++ {
+	for i, blocks := o.top-1, 0; i >= 0 && blocks < 4; blocks++ {
 		l := d.lines[i]
-		if l.kind == row || l.depth >= max(depth, 1) && d.lines[o.top].kind == item {
+		if l.depth >= max(depth, 1) && d.lines[o.top].kind == item {
 			break // the end of another list
 		}
 		text, first := d.paragraphTo(i)
+		if l.kind == row {
+			i = first - 1
+			continue
+		}
 		if k, _, keyed := lineKey(d.lines[first]); keyed && k.noun != "" {
 			return -1 // the details of an option
+		}
+		if blocks == 0 && o.layout == listed && strings.HasSuffix(text, ":") && wordsOf(text).tail(2).starts("option|approach") && len(wordsOf(text).tail(1)) == len(" a ") {
+			return -1 // "To build option A:"
 		}
 		for n, sentence := range slices.Backward(sentences(text)) {
 			evidence := cue(sentence, o.layout)
@@ -136,10 +145,13 @@ func cue(sentence string, layout layout) int {
 	switch {
 	case near.has(asking), w.tail(2).has("either") && !w.tail(3).has("in either|for either|on either"), w.tail(2).is("one of"), question && w.has(wishing) && !w.has(surveying):
 		return convincing + 1
-	case w.has(past) && !w.has("remain*|left|leaves|now|so"):
+	case w.has("options considered|considered options"):
+		return 2
+	case w.has(past) && !w.has("remain*|left|leaves|now|so"), w.has(offering) && w.has(mentioning):
 		return 0
 	case near.has(offering) && !w.has("one of the tests|one of our|one of them|one of its|no options"),
-		w.tail(2).has("could|can|might") && w.tail(4).has("we|i|you"):
+		w.tail(2).has("could|can|might") && w.tail(4).has("we|i|you"),
+		strings.HasSuffix(sentence, ":") && w.has("we could do|we can do|we could try|we could go|we could take") && !w.has("following"):
 		return convincing
 	case question && !w.has(surveying):
 		return 2
@@ -154,25 +166,28 @@ func cue(sentence string, layout layout) int {
 // outroEvidence looks for a question about the items before another list starts.
 func (d *document) outroEvidence(o *offer) int {
 	last := o.lines[len(o.lines)-1]
-	end := d.lines[last]
+	end, hint := d.lines[last], 0
 	for _, l := range d.lines[last+1 : min(len(d.lines), last+16)] {
 		switch {
 		case l.kind == item && l.depth <= end.depth, l.kind == headerRow && o.layout == listed,
 			end.kind == row && l.kind == item, l.kind == heading && wordsOf(l.text).has(offering):
-			return 0
+			return hint
 		case l.depth > 0 && l.block != end.block || l.kind == row:
 			continue
 		}
 		w := wordsOf(l.text)
 		if strings.HasSuffix(l.text, ":") && w.has(offering+"|"+asking) {
-			return 0 // it leads into other items
+			return hint // it leads into other items
+		}
+		if w.is("recommendation|recommended|my recommendation") || w.tail(4).has("thoughts|wdyt|what do you think|opinions") && isQuestion(l.text) {
+			hint = 2
 		}
 		if w.has(inviting) && (!w.has("which is|which would|which should|which we|which you|which one") || strings.Contains(l.text, "?") || w.has("know which|me which")) ||
 			o.keyed && favours(l.text, o.options) {
 			return convincing
 		}
 	}
-	return 0
+	return hint
 }
 
 // favours recognises "I would pick 2" and "Recommendation: option B".

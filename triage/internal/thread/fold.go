@@ -12,6 +12,7 @@ import (
 type gist struct {
 	Post
 	stems   []string
+	lines   []line
 	class   string
 	signal  string // a finding's first bullet, which tells a flake from a breach
 	runs    []int64
@@ -63,6 +64,7 @@ func gistOf(p Post, repo repository, calls *callTracker, body bool) gist {
 	calls.read(p, d)
 	_, closes := d.closure()
 	g.stands = !p.Bot || closes || call != calls.call || open != calls.open() || d.choice(d.offers(), "", calls.report) != nil
+	g.lines = d.lines
 	g.class, _ = d.claim()
 	cited := citedRuns(d.source, repo)
 	g.runs, g.refused, g.refs = distinct(runsOf(cited)), refusedRuns(d.source, cited), distinct(citedIssues(d.linked, repo, 0))
@@ -72,7 +74,7 @@ func gistOf(p Post, repo repository, calls *callTracker, body bool) gist {
 		}
 	}
 	// Code counts too: the same sentence over another error is news.
-	g.stems = slices.DeleteFunc(wordsOf(d.source).stems(), func(stem string) bool { return strings.ContainsAny(stem, "0123456789") })
+	g.stems = wordStems(d.source)
 	return g
 }
 
@@ -100,6 +102,9 @@ func (g gist) changes(previous, known gist) []string {
 	if g.signal != "" && withoutPaths(g.signal) != withoutPaths(previous.signal) {
 		changes = append(changes, g.signal)
 	}
+	if g.class == "" && g.signal == "" {
+		changes = append(changes, g.newLines(previous)...)
+	}
 	for _, run := range g.runs {
 		if !slices.Contains(known.runs, run) {
 			changes = append(changes, fmt.Sprintf("new run %d", run))
@@ -118,6 +123,24 @@ func (g gist) changes(previous, known gist) []string {
 		}
 	}
 	return changes
+}
+
+// newLines returns the first lines that a template filled in with other words.
+// Numbers and dates are no news.
+func (g gist) newLines(previous gist) []string {
+	const most, width = 2, 100
+	var news []string
+	for _, l := range g.lines {
+		stems := wordStems(l.text)
+		if len(news) < most && shared(stems, previous.stems) < len(stems) {
+			news = append(news, plain.Shorten(plain.Redact(l.text), width))
+		}
+	}
+	return news
+}
+
+func wordStems(text string) []string {
+	return slices.DeleteFunc(wordsOf(text).stems(), func(stem string) bool { return strings.ContainsAny(stem, "0123456789") })
 }
 
 // withoutPaths keeps only file names, as temporary directories differ in every run.

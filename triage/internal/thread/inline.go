@@ -75,7 +75,7 @@ func keyedInline(text string) *offer {
 	tail := firstSentence(text[last.end:])
 	o.add(last.label, trimOption(tail), 0)
 	lead := wordsOf(lastSentence(text[:places[0].start]))
-	o.asked = lead.has(offering+"|"+asking) && !lead.has(notChoices+"|"+past)
+	o.asked = (lead.has(offering+"|"+asking) || lead.tail(1).is("either")) && !lead.has(notChoices+"|"+past)
 	if !o.asked && !last.named() && (!joined || !lead.empty() && !lead.has(able) && !isQuestion(tail)) || lead.tail(4).has(guessing) ||
 		slices.ContainsFunc(o.options, func(option Option) bool { return wordsOf(option.Text).starts("is|was|seems|looks|sounds|and|or|has") }) {
 		return nil
@@ -127,7 +127,8 @@ func cutLead(sentence string) (string, bool) {
 	lower, question := lowerASCII(sentence), isQuestion(sentence)
 	if i := strings.Index(" "+lower, " either "); i >= 0 {
 		lead, rest := wordsOf(sentence[:i]), sentence[i+len("either "):]
-		offered := (question || lead.tail(5).has(able) || lead.tail(1).is("we") || wordsOf(rest).starts("we")) && !lead.has(guessing)
+		order := lead.empty() && !wordsOf(rest).has("comment|is|are|was|has") // "Either do this or do that."
+		offered := (question || order || lead.tail(5).has(able) || lead.tail(1).is("we") || wordsOf(rest).starts("we")) && !lead.has(guessing)
 		return rest, offered && !wordsOf(rest).starts("way|of|one|is|would|works|case|option|the|it") && !lead.has("not|never|dont|cant")
 	}
 	if lead, rest, found := strings.Cut(sentence, ": "); found && strings.Contains(rest, " or ") && wordsOf(lead).has(offering+"|"+asking) && !wordsOf(lead).has(notChoices+"|"+past) {
@@ -148,7 +149,13 @@ func cutLead(sentence string) (string, bool) {
 			return rest, !wordsOf(rest).starts("know|have|see|still|expect") && !wordsOf(sentence[:i]).tail(2).has("how|why|when|what")
 		}
 	}
-	return "", false
+	// "@bo revert or fix forward?"
+	if name, rest, _ := strings.Cut(sentence, " "); strings.HasPrefix(name, "@") {
+		sentence = rest
+	}
+	w := wordsOf(sentence)
+	return sentence, question && w.count() <= 8 &&
+		!w.has("is|are|was|were|did|does|do|has|have|can|could|will|would|what|why|how|who|when|where|which|any*|maybe|thoughts|questions|comments|ideas|it|this")
 }
 
 func splitAlternatives(text string) []string {

@@ -55,6 +55,9 @@ func lineKey(l line) (key, string, bool) {
 		return key{}, "", false
 	}
 	k, rest, ok := cutKey(l.text, l.kind == heading || l.bold != "")
+	if tag, after := cutWord(l.text); !ok && l.kind == heading && wordsOf(tag).is("recommended|preferred|alternative") {
+		k, rest, ok = cutNamedKey(strings.TrimLeft(after, separators), true)
+	}
 	if !ok && len(l.bold) == 1 {
 		k, ok = keyFor(l.bold)
 		_, rest, _ = strings.Cut(l.text, l.bold)

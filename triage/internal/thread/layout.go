@@ -71,6 +71,9 @@ func (d *document) keyedOffers() []*offer {
 		// Within one list, a gap is an item that was struck out.
 		if p.offer == nil || k.n != p.n+1 && (l.list == 0 || l.list != p.list || k.n <= p.n) {
 			p.offer = &offer{layout: layoutOf(k, l), start: k.n}
+			if k.n == 2 && l.number == 2 && k.noun == "" {
+				p.start = 1 // the first item may be struck out too
+			}
 			all = append(all, p.offer)
 		}
 		p.add(k.label, d.optionText(i, rest), i)
@@ -208,6 +211,8 @@ func rowOption(header, cells []string) (key, string) {
 	text = strings.TrimSpace(text)
 	for i := 1; i < min(len(cells), len(header)); i++ {
 		switch {
+		case text == "" && isRemark(header[i]) && !wordsOf(header[i]).is("summary"):
+			return k, "" // the table only rates options that are described elsewhere
 		case text == "" || isRemark(text):
 			text = strings.TrimSpace(cells[i] + " " + text)
 		case cells[i] != "" && wordsOf(header[i]).starts("description|what|summary|detail*|change|action|how|meaning|approach"):

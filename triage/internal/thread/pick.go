@@ -17,10 +17,10 @@ const (
 	approving phrases = "it is|please|sounds good|sounds right|sounds great|sounds best|lgtm|approved|is approved|wins|works for me|is fine|is the way|is the one|go ahead|for sure|" +
 		"is chosen|was chosen|is implemented|is done|is merged|has landed|ship it|do it"
 	recording phrases = "chose|chosen|selected|picked|decided|approved|ruled|ruling|went with|settled on|opted for|accepted|decision recorded|recorded decision|recorded the decision|decision made|decision is|decision was|" +
-		"as requested|as agreed|as instructed|resolved with|resolved as|resolved by"
+		"answered|as requested|as agreed|as instructed|resolved with|resolved as|resolved by"
 	hedging phrases = "not|no|never|dont|wont|cant|cannot|didnt|havent|hasnt|isnt|wasnt|shouldnt|wouldnt|nobody|neither|against|instead of|rather than|maybe|perhaps|probably|might|may|could|would|should|id|wed|can|" +
 		"lean*|tempted|inclined|think*|wonder*|suggest*|propos*|recommend*|draft*|consider*|vote|prefer*|say|said|says|why|how|want*|upstream|they|last time|previously|originally"
-	conditions phrases = "if|unless|once|until|before|after|when|whether|assuming|suppose|depending|provided|pending|awaiting|waiting|yet|by default|otherwise"
+	conditions phrases = "if|unless|once|until|before|when|whether|assuming|suppose|depending|provided|pending|awaiting|waiting|yet|by default|otherwise"
 	assent     phrases = "yes|yep|yeah|ok|okay|sure|agreed|right|fine|alright|thanks|then|so|definitely|just|answer"
 )
 
@@ -40,23 +40,21 @@ type chooser struct {
 func (d *document) pickIn(options []Option, bot bool, skip []int) (pick, bool) {
 	c := chooser{options: options, bot: bot, own: skip != nil, latest: -1}
 	statements := d.statements(skip)
+	decided := false
 	for _, sentence := range statements {
-		if index, ok := c.sentence(sentence); ok {
-			return c.result(index), true
+		index, ok := c.sentence(sentence)
+		if ok && index >= 0 {
+			return pick{options[index].Key}, true
 		}
+		decided = decided || ok
 	}
 	if bot || c.own {
-		return pick{}, false
+		return pick{}, decided
 	}
-	index, ok := c.shortAnswer(statements)
-	return c.result(index), ok
-}
-
-func (c *chooser) result(index int) pick {
-	if index < 0 {
-		return pick{}
+	if index, ok := c.shortAnswer(statements); ok {
+		return pick{options[index].Key}, true
 	}
-	return pick{c.options[index].Key}
+	return pick{}, decided
 }
 
 // statements returns a post's sentences. A title such as "Decision" joins the line below it.
@@ -68,7 +66,7 @@ func (d *document) statements(skip []int) []string {
 		}
 		text := l.text
 		if above := d.lines[max(0, i-1)].text; i > 0 && len(above) < 60 && !slices.Contains(skip, i-1) {
-			if label := labelOf(above); isVerdict(label) || label.is("recommend*|proposal|my vote") {
+			if label := labelOf(above); isVerdict(label) || label.count() <= 3 && label.has("recommend*|propos*|suggest*|vote") {
 				text = strings.TrimRight(above, ":") + ": " + text
 			}
 		}
@@ -87,12 +85,15 @@ func labelOf(text string) words {
 func isVerdict(label words) bool {
 	return label.count() <= 4 && !label.has(hedging+"|open|pending|need*|await*|your|the|a|one|default") &&
 		(label.tail(1).is("decision|ruling|decided|chose|chosen") ||
-			label.is("decision recorded|decision made|decision taken|decision log|decision outcome|resolution|resolved|outcome|approved|selected|chosen option|chosen approach|selected option|selected approach"))
+			label.is("decision recorded|decision made|decision taken|decision log|decision outcome|resolution|resolved|outcome|choice|approved|selected|chosen option|chosen approach|selected option|selected approach"))
 }
 
 func (c *chooser) sentence(sentence string) (int, bool) {
-	if label, rest, ok := strings.Cut(sentence, ": "); ok && !isQuestion(sentence) {
+	if label, rest, ok := strings.Cut(strings.Replace(sentence, " — ", ": ", 1), ": "); ok && !isQuestion(sentence) {
 		if w := labelOf(label); isVerdict(w) {
+			if inner, more, nested := strings.Cut(rest, ": "); nested && isVerdict(labelOf(inner)) {
+				w, rest = labelOf(inner), more
+			}
 			return c.verdict(w, rest)
 		} else if w.has("recommend*|propos*|suggest*|draft*|vote|default|example|reply") {
 			return -1, false
@@ -111,7 +112,7 @@ func (c *chooser) sentence(sentence string) (int, bool) {
 	all := clauses(sentence)
 	for _, clause := range all {
 		w := withReferences(clause, c.options)
-		if isQuestion(clause) || w.starts(conditions) && !w.starts("after") || isQuestion(sentence) && w.starts("should|shall|do|can|could|would|what|why|are|is") {
+		if isQuestion(clause) || w.starts(conditions) || isQuestion(sentence) && w.starts("should|shall|do|can|could|would|what|why|are|is") {
 			break
 		}
 		if index, ok := c.clause(w); ok {
@@ -150,7 +151,7 @@ func (c *chooser) record(w words) (int, bool) {
 		start, end = w.find("decision|choice")
 	}
 	if start < 0 || w.has("draft*|propos*|recommend*") && !w[:start].has("maintainer*|owner|someone") ||
-		w[:start].has(hedging+"|"+conditions+"|will|to be|i") || w[end:].head(3).has("not|nothing|neither|none|needed|required|pending|still|yet|open|out|against") {
+		w[:start].has(hedging+"|"+conditions+"|after|will|to be|i") || w[end:].head(3).has("not|nothing|neither|none|needed|required|pending|still|yet|open|out|against") {
 		return -1, false
 	}
 	if index, _ := referenced(w[end:].head(6)); index >= 0 {
@@ -171,9 +172,16 @@ func (c *chooser) clause(w words) (int, bool) {
 	for again := true; again; {
 		w, again = w.after(assent + "|someone|and")
 	}
+	if index, single := referenced(w); single && !c.own && w.starts("fixed|done|resolved|implemented|closed|closing|merged|addressed") && !w.has(hedging) {
+		return index, true
+	}
+	if start, end := w.find("it is"); start > 1 && w[end:].empty() && w.count() <= 6 && !c.own && !w.has(hedging+"|is it|what|where|as") {
+		if index := c.described(w, 1); index >= 0 {
+			return index, true
+		}
+	}
 	start, end := w.find(deciding)
-	firm := start >= 0
-	if !firm {
+	if start < 0 {
 		rest, intends := w.after(intending)
 		if !intends {
 			rest, _ = rest.after("i|we|im|were|ive|weve")
@@ -184,21 +192,28 @@ func (c *chooser) clause(w words) (int, bool) {
 		}
 		return c.intention(rest, object, intends)
 	}
-	object := w[end:]
-	if w[:start].has(hedging+"|"+conditions) || object.head(2).has("not|against|nothing|neither|yet|still|pending") || object.has("if|or|would|means|might|could") {
+	return c.decision(w[:start], w[start-1:end+1], w[end:])
+}
+
+// decision reads a clause around a verb such as "go with" or "chose".
+func (c *chooser) decision(subject, verb, object words) (int, bool) {
+	ours := subject.empty() || subject.has("i|im|ill|ive|we|were|weve|well|lets|let us|please|someone|maintainer*|the team|my|our|final|"+reference)
+	advice := c.own && subject.empty() && verb.starts("go|proceed|stick|opt|move|settle")
+	if !ours || advice || subject.has(hedging+"|"+conditions) || object.head(2).has("not|up|against|nothing|neither|yet|still|pending") || object.has("if|or|would|means|might|could") {
 		return -1, false
 	}
 	if index, _ := referenced(object.head(4)); index >= 0 {
-		return index, true
+		_, end := object.find(reference)
+		return index, !object[end:].starts("has|is|seems|adds|needs|requires|costs|breaks|makes")
 	}
-	if index, single := referenced(w[:start]); single {
+	if index, single := referenced(subject); single {
 		return index, true
 	}
 	if object.starts("that|it|this") && object.count() <= 3 && c.latest >= 0 {
 		return c.latest, true
 	}
 	if index := c.described(object, 1); index >= 0 {
-		return index, !c.own || w.has("decided|chose|went with|going with")
+		return index, !c.own || verb.has("decided|chose|went with|going with")
 	}
 	return -1, !c.own && (object.has("recommend*|suggestion|proposal") || len(c.options) == 0 && !object.empty())
 }
@@ -206,7 +221,7 @@ func (c *chooser) clause(w words) (int, bool) {
 // intention reads "let's do 2" and "let's vendor the wheels": plan is all that
 // follows "let's", and object what follows its verb.
 func (c *chooser) intention(plan, object words, intends bool) (int, bool) {
-	if plan.has("if|or") || plan.head(2).has(hedging+"|see|look|check|wait|discuss|compare|ask|measure|find|investigate|explain|test|weigh|price|benchmark|prototype") && c.opening(plan) < 0 {
+	if plan.has("if|or|report back|and see|to see|to compare") || plan.head(2).has(hedging+"|see|look|check|wait|discuss|compare|ask|measure|find|investigate|explain|test|weigh|price|benchmark|prototype") && c.opening(plan) < 0 {
 		return -1, false
 	}
 	if index, _ := referenced(object.head(1)); index >= 0 {

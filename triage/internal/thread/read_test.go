@@ -1,6 +1,7 @@
 package thread
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -156,6 +157,13 @@ func TestFold(t *testing.T) {
 func TestFoldShowsAnotherSignal(t *testing.T) {
 	entries := Fold(threadOf(findingTitle, "ci[bot]: "+findingBody, "ci[bot]: "+strings.Replace(findingBody, "no log at", "wrote to", 1)))
 	equal(t, "changes", entries[1].Changes, []string{"hard signal: wrote to /tmp/a1/out.txt"})
+}
+
+func TestFoldShowsWhatATemplateFilledIn(t *testing.T) {
+	const again = "ci[bot]: The nightly build failed again on day %d. Please look at the logs soon.\n\nTest: %s"
+	entries := Fold(threadOf("", "dev: Red.", fmt.Sprintf(again, 1, "checkout"), fmt.Sprintf(again, 2, "checkout"), fmt.Sprintf(again, 3, "search")))
+	equal(t, "entries", len(entries), 3)
+	equal(t, "changes", entries[len(entries)-1].Changes, []string{"Test: search"})
 }
 
 func TestSlug(t *testing.T) {

@@ -49,7 +49,7 @@ func tame(source string) string {
 	marks := 0
 	for text := range strings.Lines(source) {
 		content := strings.TrimLeft(text, " \t>-+*.)0123456789")
-		if strings.TrimSpace(text) == "" {
+		if strings.TrimSpace(text) == "" || strings.HasPrefix(text, "- ") && strings.TrimSpace(text) != "-" {
 			marks = 0
 		}
 		if indent := len(text) - len(content); indent > maxIndent && strings.Trim(text[:indent], "-*") != "" {
