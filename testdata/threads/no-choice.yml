@@ -26,3 +26,5 @@
 - {name: either as an adjective, body: "Nothing was blocked in either run.\n\nNotes\n\n- two jobs were slow\n- one was skipped"}
 - {name: a report's list, title: "[integrity-audit] Audit", body: "### Possible fixes\n1. Page further back\n2. Sample more runs"}
 - {name: a single option, body: "### Option A: retry\n\n1. Wrap the call\n2. Log each try"}
+- {name: conditions joined by or, body: "The job is skipped when:\n- the branch is a fork, or\n- the secret is missing"}
+- {name: a table of flags, body: "| Option | Description |\n|---|---|\n| `-v` | more output |\n| `-q` | less output |"}

@@ -131,7 +131,8 @@ func (d *document) paragraphTo(last int) (text string, first int) {
 // cue weighs one sentence before a list: above convincing if it asks for a choice.
 func cue(sentence string, layout layout) int {
 	w, question := wordsOf(sentence), isQuestion(sentence)
-	if _, end := w.find(notChoices); end >= 0 && !w[end:].has("options|choices|pick one|choose one") && !w.has("pick one|choose one|which") {
+	_, end := w.find(notChoices)
+	if end >= 0 && !w[end:].has("options|choices") && !w.has("pick one|choose one|which") || w.tail(2).starts("if|when|because") || w.tail(1).is("if|when|because") {
 		if layout == named {
 			return 0
 		}
@@ -205,7 +206,7 @@ func (d *document) itemEvidence(o *offer) int {
 		if w.starts("whether|decide|confirm|how|what|which|who|when|should|do we|is|are") && (strings.Contains(option.Text, "?") || w.starts("whether|decide|confirm")) {
 			questions++
 		}
-		if i > 0 && w.starts("or|alternatively") || !last && (w.tail(1).is("or") || wordsOf(d.lines[max(0, o.lines[i+1]-1)].text).is("or")) {
+		if i > 0 && w.starts("or|alternatively") || !last && (strings.HasSuffix(lowerASCII(option.Text), " or") || wordsOf(d.lines[max(0, o.lines[i+1]-1)].text).is("or")) {
 			joined++
 		}
 		if lower := strings.ToLower(option.Text); strings.Contains(lower, "(recommended") || strings.Contains(lower, "(preferred") || w.starts("do nothing|status quo") {
@@ -214,11 +215,13 @@ func (d *document) itemEvidence(o *offer) int {
 		if i > 0 && w.starts("then|finally|after that|afterwards|next") || !last && w.tail(1).is("and") {
 			sequels++
 		}
-		if l := d.lines[o.lines[i]]; strings.HasPrefix(l.text, "--") || isRemark(option.Text) || l.code && strings.HasPrefix(l.text, "@") {
+		if l := d.lines[o.lines[i]]; !o.keyed && strings.HasPrefix(option.Text, "-") || isRemark(option.Text) || l.code && strings.HasPrefix(l.text, "@") {
 			settings++
 		}
 	}
 	switch half := (len(o.options) + 1) / 2; {
+	case !o.keyed && settings == len(o.options):
+		return -3 * convincing
 	case joined > 0:
 		return convincing
 	case o.layout != named && (questions >= max(half, 2) || settings >= half || sequels > 0):

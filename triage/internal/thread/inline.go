@@ -110,7 +110,7 @@ func spokenInline(text string) *offer {
 		}
 		o := &offer{layout: spoken}
 		for _, part := range splitAlternatives(alternatives) {
-			if wordsOf(part).is("not|no|what|something|something else|so|both|neither") {
+			if w := wordsOf(part); w.is("not|no|what|something|something else|so|both|neither") || w.starts("will you|can you|are you|am i|is|did|does") {
 				continue
 			}
 			o.add("", trimOption(part), 0)
@@ -155,7 +155,7 @@ func cutLead(sentence string) (string, bool) {
 	}
 	w := wordsOf(sentence)
 	return sentence, question && w.count() <= 8 &&
-		!w.has("is|are|was|were|did|does|do|has|have|can|could|will|would|what|why|how|who|when|where|which|any*|maybe|thoughts|questions|comments|ideas|it|this")
+		!w.has("is|are|was|were|did|does|do|has|have|can|could|will|would|what|why|how|who|when|where|which|any*|maybe|thoughts|questions|comments|ideas|suggestions|feedback|it|this")
 }
 
 func splitAlternatives(text string) []string {

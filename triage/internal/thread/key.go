@@ -11,6 +11,8 @@ import (
 // optionNouns name an alternative when a key follows: "Option A", "Path 2".
 const optionNouns = " option opt alternative alt approach choice path plan proposal solution variant strategy route direction fix idea "
 
+func isOptionNoun(word string) bool { return strings.Contains(optionNouns, " "+word+" ") }
+
 // key is the label with which a line or a phrase starts.
 type key struct {
 	noun   string // one of optionNouns, or empty
@@ -22,7 +24,7 @@ type key struct {
 // named reports whether the key alone says that this is an alternative. "Fix 1"
 // and "Fix 2" are as often two jobs to do.
 func (k key) named() bool {
-	return k.noun != "" && (k.series != '1' || !strings.Contains(" fix idea path route ", " "+k.noun+" "))
+	return k.noun != "" && (k.series != '1' || !wordsOf(k.noun).is("fix|idea|path|route"))
 }
 
 func keyFor(label string) (key, bool) {
@@ -121,7 +123,7 @@ func cutNamedKey(text string, title bool) (key, string, bool) {
 	noun, rest, _ := strings.Cut(strings.TrimLeft(text, "(["), " ")
 	label, rest := cutWord(strings.TrimLeft(rest, "#(["))
 	k, ok := keyFor(digitFor(label))
-	if !ok || !strings.Contains(optionNouns, " "+strings.ToLower(noun)+" ") {
+	if !ok || !isOptionNoun(strings.ToLower(noun)) {
 		return key{}, "", false
 	}
 	k.noun = strings.ToLower(noun)

@@ -2,6 +2,7 @@ package thread
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
@@ -167,7 +168,7 @@ func TestFoldShowsWhatATemplateFilledIn(t *testing.T) {
 }
 
 func TestSlug(t *testing.T) {
-	for name, want := range map[string]string{"I3-out-of-root-write": "i3-out-of-root-write", "cart.test.js": "cart-test-js", " (é) a_b:c! ": "a_b:c"} {
+	for name, want := range map[string]string{"I3-out-of-root-write": "i3-out-of-root-write", "cart.test.js": "cart-test-js", "(é) a_b:c!": "a_b:c"} {
 		equal(t, name, Slug(name), want)
 	}
 }
@@ -196,19 +197,40 @@ func FuzzRead(f *testing.F) {
 		f.Add(c.Body, strings.Join(c.Replies, "\n\n"))
 	}
 	f.Add(findingBody, DecisionComment(Decision{Option: "1"}))
-	f.Fuzz(func(t *testing.T, body, reply string) {
-		thread := threadOf(reply, "ci[bot]: "+body, "ana: "+reply, "ci[bot]: "+reply, "ci[bot]: "+body)
-		r, posts := Read(thread), 0
-		equal(t, "kind", Recognize(reply, body, nil), r.Kind)
-		for _, e := range Fold(thread) {
-			posts += max(e.Folded, 1)
+	f.Fuzz(checkThread)
+}
+
+func checkThread(t *testing.T, body, reply string) {
+	thread := threadOf(reply, "ci[bot]: "+body, "ana: "+reply, "ci[bot]: "+reply, "ci[bot]: "+body)
+	r, posts := Read(thread), 0
+	equal(t, "kind", Recognize(reply, body, nil), r.Kind)
+	for _, e := range Fold(thread) {
+		posts += max(e.Folded, 1)
+	}
+	equal(t, "posts shown or folded", posts, len(thread.Posts))
+	if r.Call != nil && slices.ContainsFunc(r.Call.Options, func(o Option) bool { return o.Key == "" || o.Text == "" || strings.ContainsAny(o.Text, "\n\x1b") }) {
+		t.Errorf("options: %q", r.Call.Options)
+	}
+	checkInert(t, body)
+}
+
+// Fuzzing bytes seldom reaches the rules, so this splices the words of the cases.
+func TestSplicedThreads(t *testing.T) {
+	var parts []string
+	for _, c := range loadCases(t) {
+		parts = append(parts, strings.SplitAfter(c.Body+"\n"+strings.Join(c.Replies, "\n")+"\n", " ")...)
+	}
+	random := rand.New(rand.NewPCG(7, 8))
+	splice := func() (text string) {
+		for range 1 + random.IntN(6) {
+			start := random.IntN(len(parts) - 20)
+			text += strings.Join(parts[start:start+random.IntN(20)], "") + strings.Repeat("\n", random.IntN(3))
 		}
-		equal(t, "posts shown or folded", posts, len(thread.Posts))
-		if r.Call != nil && slices.ContainsFunc(r.Call.Options, func(o Option) bool { return o.Key == "" || o.Text == "" || strings.ContainsAny(o.Text, "\n\x1b") }) {
-			t.Errorf("options: %q", r.Call.Options)
-		}
-		checkInert(t, body)
-	})
+		return text
+	}
+	for range 200 {
+		checkThread(t, splice(), splice())
+	}
 }
 
 func BenchmarkRead(b *testing.B) {

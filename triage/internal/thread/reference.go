@@ -44,14 +44,14 @@ func referenceAt(tokens []string, options []Option) (index, used int) {
 		return strings.Trim(tokens[i], "#()[].,:;!?\"'“”")
 	}
 	first := strings.ToLower(bare(0))
-	if len(tokens) > 1 && first != "" && strings.Contains(optionNouns+"number no ", " "+first+" ") && !strings.HasSuffix(tokens[0], ",") {
+	if len(tokens) > 1 && (isOptionNoun(first) || first == "number") && !strings.HasSuffix(tokens[0], ",") {
 		if index := indexOfKey(options, digitFor(bare(1)), true); index >= 0 && (bare(1) != "a" || first == "option") {
 			return index, 2
 		}
 	}
 	if first == "the" {
 		index := ordinal(strings.ToLower(bare(1)), len(options))
-		if noun := strings.ToLower(bare(2)); index >= 0 && noun != "" && strings.Contains(optionNouns+"one ", " "+noun+" ") {
+		if noun := strings.ToLower(bare(2)); index >= 0 && (isOptionNoun(noun) || noun == "one") {
 			return index, 3
 		} else if index >= 0 && standsAlone(tokens[1], noun) {
 			return index, 2
