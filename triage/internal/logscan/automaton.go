@@ -10,7 +10,7 @@ type automaton struct {
 }
 
 const (
-	classes    = 128     // more than the distinct bytes of all literals
+	classes    = 112     // more than the distinct bytes of all literals
 	matchesBit = 1 << 31 // set in next when the state has matches
 )
 
@@ -20,7 +20,11 @@ type hit struct {
 }
 
 func newAutomaton(literals []string) *automaton {
-	a := &automaton{next: make([]uint32, classes), matches: make([][]uint16, 1)}
+	states := 1
+	for _, literal := range literals {
+		states += len(literal)
+	}
+	a := &automaton{next: make([]uint32, classes, states*classes), matches: make([][]uint16, 1, states)}
 	used := uint8(0)
 	for id, literal := range literals {
 		state := uint32(0)
@@ -35,7 +39,7 @@ func newAutomaton(literals []string) *automaton {
 			edge := state + uint32(a.class[c])
 			if a.next[edge] == 0 {
 				a.next[edge] = uint32(len(a.next))
-				a.next = append(a.next, make([]uint32, classes)...)
+				a.next = a.next[:len(a.next)+classes]
 				a.matches = append(a.matches, nil)
 			}
 			state = a.next[edge]
@@ -74,15 +78,29 @@ func (a *automaton) link(used uint32) {
 
 // find appends the literals in text to hits.
 func (a *automaton) find(text string, hits []hit) []hit {
-	next, edge := a.next, uint32(a.class['\n'])
-	state := next[edge]
-	for i := range len(text) {
-		if state = next[state+uint32(a.class[text[i]])]; state&matchesBit != 0 {
+	return a.findAround(text, 0, 0, hits)
+}
+
+// findAround is find without the literals that touch text[from:to].
+func (a *automaton) findAround(text string, from, to int, hits []hit) []hit {
+	edge := uint32(a.class['\n'])
+	state, hits := a.run(a.next[edge], text[:from], 0, hits)
+	if from < to {
+		state = 0
+	}
+	state, hits = a.run(state, text, to, hits)
+	return a.collect(hits, a.next[state+edge]&^matchesBit, len(text)+1)
+}
+
+func (a *automaton) run(state uint32, text string, start int, hits []hit) (uint32, []hit) {
+	next, class := a.next, &a.class
+	for i := start; i < len(text); i++ {
+		if state = next[state+uint32(class[text[i]])]; state&matchesBit != 0 {
 			state &^= matchesBit
 			hits = a.collect(hits, state, i+1)
 		}
 	}
-	return a.collect(hits, next[state+edge]&^matchesBit, len(text)+1)
+	return state, hits
 }
 
 func (a *automaton) collect(hits []hit, state uint32, end int) []hit {

@@ -137,11 +137,13 @@ func errorCause(b *burst) explained {
 	if identity := strings.TrimSpace(file + " " + message + " " + f.detail + " " + f.origin()); isSpecific(identity) {
 		c.Key = normalise(identity)
 	}
-	if c.Nature == Code && f.role != diagnostic {
-		c.Nature = natureOf(false, f.reasons(true)...)
+	if c.Nature == Code {
+		// A compiler quotes the code, unless it was fetching something.
+		aboutCode := f.role == diagnostic && !strings.Contains(message, "://")
+		c.Nature = natureOf(aboutCode, f.reasons(f.role != diagnostic)...)
 	}
 	findings := append([]*finding{f}, slices.DeleteFunc(slices.Clone(b.findings), func(other *finding) bool {
-		return other == f || other.weight < min(f.weight, weightError)
+		return other == f || other.weight < min(f.weight, weightError) && other.first < f.first
 	})...)
 	if c.Paths = pathsOf(f); f.role == diagnostic {
 		c.Paths = pathsOf(findings...)
@@ -166,7 +168,7 @@ func (f *finding) fullMessage() string {
 // reasons returns the texts that say why f failed: its message and the errors
 // behind it, and with all set, whatever else it has but stack frames and source.
 func (f *finding) reasons(all bool) []string {
-	texts := []string{f.message}
+	texts := []string{f.fullMessage()}
 	for _, l := range f.lines {
 		isSource := l.role == frame || isQuotedSource(l.body) || f.source() == "traceback" || f.source() == "diff"
 		if isChained(l.body) || all && !isSource && l.role != noise {

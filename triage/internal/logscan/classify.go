@@ -6,8 +6,9 @@ import (
 	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
 )
 
-// A line says what it is near its start; the rest is read only once it is chosen.
-const judgedBytes = 400
+// A line says what it is near its start or its end. The middle of a long one is
+// read only once the line is chosen.
+const judgedStart, judgedEnd = 160, 60
 
 // line is a line of the log with what the tables say of it.
 type line struct {
@@ -67,6 +68,9 @@ func (c *classifier) judge(number int, text string) line {
 	if l.indent > 0 && unwrapped[0] == '\t' {
 		l.indent += 7
 	}
+	if len(unwrapped) < len(text) {
+		l.indent += len(text) - len(trimIndent(text))
+	}
 	if l.body == "" {
 		l.role = blank
 		return l
@@ -75,12 +79,18 @@ func (c *classifier) judge(number int, text string) line {
 		l.role = frame
 		return l
 	}
-	start := l.body[:min(len(l.body), judgedBytes)]
-	c.hits = c.book.finder.find(start, c.hits[:0])
-	if l.rule = c.book.firstRule(l.body, c.hits); l.rule != nil {
+	from := min(len(l.body), judgedStart)
+	c.hits = c.book.finder.findAround(l.body, from, max(from, len(l.body)-judgedEnd), c.hits[:0])
+	if len(c.hits) == 0 && level < erroneous {
+		return l
+	}
+	if l.rule = c.book.firstRule(l.body, c.hits); l.rule != nil && l.rule.role == wrapper && c.book.namesNature(c.hits) {
+		l.rule = nil
+	}
+	if l.rule != nil {
 		l.role, l.weight = l.rule.role, l.rule.weight
 	} else {
-		l.role, l.weight = c.book.weigh(start, level, c.hits)
+		l.role, l.weight = c.book.weigh(l.body, level, c.hits)
 	}
 	// Prettier and Maven's enforcer fail with a warning, so their rules outweigh the label.
 	if level == warning && (l.role == problem && l.weight <= weightTool || l.role == verdict || l.role == diagnostic || l.role == wrapper) {

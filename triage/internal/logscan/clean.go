@@ -3,6 +3,7 @@ package logscan
 import (
 	"bufio"
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"unicode/utf8"
@@ -36,9 +37,13 @@ func Clean(dst io.Writer, src io.Reader) error {
 func visible(line []byte) []byte {
 	line = trimStamps(bytes.TrimRight(line, "\r"))
 	if !isPlain(line) {
-		line = lastOverwrite(line)
+		line = trimStamps(lastOverwrite(line))
 	}
-	return bytes.TrimRight(trimStamps(line), " \t")
+	// A stamp may have been followed by nothing but white space.
+	if line = bytes.TrimRight(line, " \t"); stampSize(line) > 0 {
+		return nil
+	}
+	return line
 }
 
 // lastOverwrite keeps the last text that a carriage return left on the line,
@@ -55,11 +60,11 @@ func lastOverwrite(line []byte) []byte {
 }
 
 func stripControls(line []byte) []byte {
-	line = stripColours(line, "\x1b[")
+	if line = stripColours(line, "\x1b["); !isPrintable(line) {
+		line = []byte(plain.Text(string(line)))
+	}
+	// Some logs spell the escape character out. Removing one such code can form another.
 	for size := -1; size != len(line); {
-		if !isPrintable(line) {
-			line = []byte(plain.Text(string(line)))
-		}
 		size = len(line)
 		line = stripColours(line, "^[[")
 	}
@@ -92,6 +97,15 @@ func isPlain(line []byte) bool {
 }
 
 func isPrintable(line []byte) bool {
+	// Eight bytes at a time, for as long as all are between ' ' and '~'.
+	const ones = 0x0101010101010101
+	for len(line) >= 8 {
+		word := binary.LittleEndian.Uint64(line)
+		if (word|(word+ones)|(word-' '*ones))&(0x80*ones) != 0 {
+			break
+		}
+		line = line[8:]
+	}
 	for _, c := range line {
 		if c-' ' > '~'-' ' && c != '\t' {
 			return false

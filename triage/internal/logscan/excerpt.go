@@ -65,17 +65,24 @@ func (s *step) pickBriefly(picked selection, causes []explained) {
 			continue
 		}
 		picked.pick(first(detail, f.telling())...)
-		picked.pick(f.sequel...)
+		for _, l := range f.sequel {
+			if !isDivider(l.body) {
+				picked.pick(l)
+			}
+		}
 		for _, other := range first(repeats, c.findings) {
 			if c.Test != "" || other.test == "" && other.summary.number == 0 {
 				picked.pick(other.head)
 			}
 		}
 	}
-	// Go prints nothing of a test but what it complained of.
+	// Go prints little else than what went wrong.
 	for _, c := range causes {
-		if strings.HasPrefix(c.Rule, "go") {
-			picked.pick(c.findings[0].lines...)
+		for _, f := range c.findings {
+			if f.isGo() {
+				picked.pick(f.lines...)
+				picked.pick(f.footer)
+			}
 		}
 	}
 }

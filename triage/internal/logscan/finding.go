@@ -96,7 +96,8 @@ func continues(head, l *line, afterBlank bool) bool {
 	case l.role == frame || isChained(l.body):
 		return true
 	case l.indent > head.indent:
-		return l.level == head.level || l.level == unlabelled || head.level == annotated
+		// A problem matcher may mark any line as an error.
+		return l.level == head.level || l.level == unlabelled || l.level == annotated || head.level == annotated
 	case afterBlank:
 		return false
 	}
@@ -120,7 +121,9 @@ func isCarets(body string) bool {
 	return body != "" && strings.Trim(body, "^~- ") == "" && strings.ContainsAny(body, "^~")
 }
 
-func isDivider(body string) bool { return strings.Trim(body, "-=_*~#+─━⎯ ") == "" }
+func isDivider(body string) bool {
+	return body == "" || !isLetter(body[0]) && strings.TrimLeft(body, "-=_*~#+─━⎯ ") == ""
+}
 
 // addSequel keeps the rest of the paragraph, if that is short.
 func (f *finding) addSequel(v view) {
@@ -179,6 +182,8 @@ func (f *finding) findMessage() {
 }
 
 var isLabel = lazy(`^(?:Error Message|Stack Trace|\S+:\d+):$`)
+
+func (f *finding) isGo() bool { return strings.HasPrefix(f.source(), "go-") }
 
 // source names the rule that made the finding.
 func (f *finding) source() string {

@@ -59,6 +59,7 @@ func TestTwoFailuresHaveTwoKeys(t *testing.T) {
 		"statuses":    {"error: upload answered HTTP 404", "error: upload answered HTTP 500"},
 		"modules":     {"ModuleNotFoundError: No module named 'a1'", "ModuleNotFoundError: No module named 'a2'"},
 		"origins":     {"TypeError: x is null\n    at f (src/cart.js:1:1)", "TypeError: x is null\n    at f (src/tax.js:1:1)"},
+		"panics":      {"panic: nil map\n\nshop.F()\n\tcart.go:3 +0x1", "panic: nil map\n\nshop.G()\n\ttax.go:3 +0x1"},
 		"root causes": {"java.lang.IllegalStateException: no start\nCaused by: a.NoPortException", "java.lang.IllegalStateException: no start\nCaused by: a.NoKeyException"},
 	} {
 		a, b := keys(scan(t, job(pair[0]))), keys(scan(t, job(pair[1])))

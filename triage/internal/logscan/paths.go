@@ -14,7 +14,7 @@ var (
 	temporary    = lazy(`(?i)^(?:file://)?(?:/private)?/(?:tmp|var/folders|var/tmp)/|/_?temp/`)
 	absolutePath = lazy(`(?:^|[\s'"(=\[<])(?:file://|[A-Za-z]:)?/[^\s'"():,\]>]+`)
 	sourcePath   = lazy(`(?:file://)?(?:\b[A-Za-z]:)?[\w./\\@+~-]*\w\.(?:go|pyi?|[cm]?[jt]sx?|vue|rs|java|kt|scala|rb|cs|cc?|cpp|hp?p?|php|exs?|swift|tf|sh)\b`)
-	foreignPath  = lazy(`node_modules/|site-packages/|dist-packages/|/pkg/mod/|/\.cargo/|^/rustc/|/gems/|^/usr/|hostedtoolcache/|/lib/python[\d.]+/|^internal/.*\.js$|^vendor/`)
+	foreignPath  = lazy(`node_modules/|site-packages/|dist-packages/|/pkg/mod/|/\.cargo/|^/rustc/|/gems/|^/usr/|hostedtoolcache/|/lib/python[\d.]+/|^internal/.*\.js$|^vendor/|^testing\.go$`)
 	testPath     = lazy(`(?i)(?:^|[/_.-])(?:tests?|specs?)[/_.-]`)
 	position     = lazy(`(?::\d+)+:?$`)
 )
@@ -67,7 +67,7 @@ func pathsOf(findings ...*finding) []string {
 	}
 	for _, f := range findings[:min(maxPaths, len(findings))] {
 		add(f.file)
-		if strings.HasPrefix(f.source(), "go") || sourcePath().FindString(f.suite) == f.suite {
+		if f.isGo() || sourcePath().FindString(f.suite) == f.suite {
 			add(f.suite)
 		}
 		for _, l := range f.lines {
@@ -99,16 +99,13 @@ func (f *finding) origin() string {
 	if f.file != "" || natureOf(false, f.message) != Code {
 		return ""
 	}
-	if f.suite != "" {
-		return f.suite
-	}
 	for _, l := range f.lines {
-		if l.role != frame || isForeignFrame(l) {
+		if l.role != frame && !f.isGo() || isForeignFrame(l) {
 			continue
 		}
 		if file := relativePath(sourcePath().FindString(l.body)); file != "" && !foreignPath().MatchString(file) && !temporary().MatchString(file) {
-			return "in " + path.Base(file)
+			return "in " + path.Join(f.suite, path.Base(file))
 		}
 	}
-	return ""
+	return f.suite
 }

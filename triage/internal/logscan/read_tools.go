@@ -84,6 +84,16 @@ func readMessageBelow(f *finding, _ view) bool {
 	return true
 }
 
+// readCrossed tells Biome's errors, which it crosses, from its warnings.
+func readCrossed(f *finding, _ view) bool {
+	if len(f.lines) < 2 || !strings.HasPrefix(f.lines[1].body, "×") && !strings.HasPrefix(f.lines[1].body, "✖") {
+		f.role = noise
+		return true
+	}
+	f.say(f.lines[1])
+	return true
+}
+
 func readMessageLast(f *finding, _ view) bool {
 	f.say(f.lines[len(f.lines)-1])
 	f.message = strings.TrimLeft(f.message, "^- ")
@@ -147,7 +157,7 @@ func readPip(f *finding, v view) bool {
 // readNpm reads npm's report from its code to its advice.
 func readNpm(f *finding, v view) bool {
 	code := f.message
-	for offset := 1; v.at(offset).rule != nil && strings.HasPrefix(v.at(offset).body, "npm "); offset++ {
+	for offset := 1; strings.HasPrefix(v.at(offset).body, "npm ERR!") || strings.HasPrefix(v.at(offset).body, "npm error"); offset++ {
 		l := v.at(offset)
 		text := strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(l.body, "npm ERR!"), "npm error"))
 		field, _, _ := strings.Cut(text, " ")

@@ -46,8 +46,8 @@ const (
 type rule struct {
 	name string
 	// hints are literals, split by "|", of which the line must hold one for the
-	// pattern to be tried. Case is ignored. "^" and "$" tie a hint to the line's
-	// first and last visible character.
+	// pattern to be tried. A hint without a capital matches in any case. "^" and
+	// "$" tie it to the line's first and last visible character; "¦" stands for "|".
 	hints   string
 	pattern string // empty when a hint is enough
 	role    role
@@ -76,9 +76,10 @@ type rulebook struct {
 
 // literal is a rule's hint or a word.
 type literal struct {
-	rule int
-	word *word
-	size int
+	rule  int
+	word  *word
+	size  int
+	exact string // a hint that has a capital, without its anchors
 }
 
 var book = sync.OnceValue(func() *rulebook {
@@ -89,7 +90,11 @@ var book = sync.OnceValue(func() *rulebook {
 	for i := range b.rules {
 		b.rules[i].compiled = lazy(b.rules[i].pattern)
 		for hint := range strings.SplitSeq(b.rules[i].hints, "|") {
-			texts, b.literals = append(texts, anchors.Replace(hint)), append(b.literals, literal{rule: i})
+			l, text := literal{rule: i}, anchors.Replace(hint)
+			if text != strings.ToLower(text) {
+				l.exact = strings.Trim(text, "\n")
+			}
+			texts, b.literals = append(texts, text), append(b.literals, l)
 		}
 	}
 	for _, w := range words() {
@@ -105,7 +110,7 @@ var book = sync.OnceValue(func() *rulebook {
 func (b *rulebook) firstRule(body string, hits []hit) *rule {
 	candidates := make([]int, 0, 16)
 	for _, h := range hits {
-		if l := b.literals[h.literal]; l.word == nil {
+		if l := b.literals[h.literal]; l.word == nil && strings.HasSuffix(body[:min(h.end, len(body))], l.exact) {
 			candidates = append(candidates, l.rule)
 		}
 	}

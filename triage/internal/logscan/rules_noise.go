@@ -8,8 +8,8 @@ func passRules() []rule {
 		{name: "gotestsum-rerun", role: recovered, extent: alone, hints: "(re-run ", pattern: `^PASS \S+ \(re-run \d+\)`},
 		{name: "passed", role: pass, hints: "^--- PASS: |^--- SKIP: |^✓|^✔|^√|... ok$|^[       OK ]|^BUILD SUCCESS|^test result: ok.|" +
 			"^PASS$|^PASS: |^PASS |^PASSED |^XFAIL|^XPASS| XFAIL |^Successfully installed |^Successfully built "},
-		{name: "passed-after-name", role: pass, hints: " PASSED| SKIPPED| XFAIL|: PASS$", pattern: `(?: PASSED| SKIPPED| XFAIL|: PASS)(?:$| +[\[(])`},
-		{name: "tap-passed", role: pass, hints: "^ok |# TODO|# SKIP", pattern: `^(?:ok \d|not ok .*# (?i:TODO|SKIP))`},
+		{name: "passed-after-name", role: pass, hints: " PASSED$| PASSED [| PASSED  | PASSED (| SKIPPED$| SKIPPED [| SKIPPED  | SKIPPED (| XFAIL$|: PASS$"},
+		{name: "tap-passed", role: pass, hints: "^ok |# todo|# skip", pattern: `^(?:ok \d|not ok .*# (?i:TODO|SKIP))`},
 		{name: "junit-class-passed", role: pass, hints: "Failures: 0, Errors: 0"},
 		{name: "test-started", role: noise, hints: "^=== RUN |^=== PAUSE |^=== CONT |^=== NAME |^# Subtest: |^[ RUN      ]| STARTED$| RERUN|^RERUN "},
 	}
@@ -18,13 +18,14 @@ func passRules() []rule {
 // noiseRules know lines whose alarming words mean nothing.
 func noiseRules() []rule {
 	return []rule{
+		{name: "gave-up", role: problem, weight: weightException, hints: "giving up|gave up|after retrying|retries exhausted"},
 		{name: "retry", role: retry, hints: "retrying|will retry|trying again|before retry|tries remaining|retries left|, retry in|retry attempt"},
-		{name: "warning", role: noise, hints: "^warning|^warn |^warn:|^npm warn|^npm notice|^W: |^(node:|^deprecat|^⚠|^⏭|^hint: |^note: |^info |^debug|" +
+		{name: "warning", role: noise, hints: "^warning|^warn |^warn:|^npm warn|^npm notice|^W: |^(node:|^deprecat|^⚠|^⏭|^hint: |^note: |^info |^debug |^debug:|" +
 			"^notice|: warning|: note: |^CMake Warning|^DEPRECATION| WARN | [warn]| WARNING |level=warn|level=info|level=debug| DEBUG |(ignored)$|" +
 			"actions are deprecated|command is deprecated|label will migrate"},
 		{name: "python-warning", role: noise, hints: "Warning: ", pattern: `^\S+:\d+: \w+Warning: `},
 		{name: "lint-warning", role: noise, hints: "  warning  "},
-		{name: "echo", role: noise, hints: "^$ |^+ |^++ |^+++ ", pattern: `^(?:\$|\++) \S`},
+		{name: "echo", role: noise, hints: "^$ |^+ |^++ |^+++ "},
 		{name: "probe", role: noise, hints: "^checking |^-- Looking for |^-- Performing Test |^-- Could NOT find ", pattern: `^(?:checking |-- )`},
 	}
 }
@@ -45,7 +46,7 @@ func wrapperRules() []rule {
 		{name: "maven-advice", role: wrapper, hints: "^To see the full stack trace|^Re-run Maven|^For more information about|[Help 1] http|^-> [Help|" +
 			"^After correcting the problems|^mvn <|^Please refer to |There are test failures|There were test failures|^COMPILATION ERROR|. FAILURE [|^BUILD FAILURE"},
 		{name: "gradle", role: wrapper, hints: "^FAILURE: Build |^* Try:|^> Run with |^Run with --|^> Get more help"},
-		{name: "gradle-task", role: tally, hints: "^> Task |^BUILD FAILED", pattern: `^(?:> Task \S+ FAILED$|BUILD FAILED in )`},
+		{name: "gradle-task", role: tally, hints: " FAILED$|^BUILD FAILED in ", pattern: `^(?:> Task \S+ FAILED$|BUILD FAILED in )`},
 		{name: "cargo", role: wrapper, hints: "^error: could not compile|^error: aborting due to|^error: test failed|^error: build failed|" +
 			"^Some errors have detailed|^error: 1 target failed|^error: failed to compile `|^error: process didn't|^error: Recipe `|^error: doctest failed"},
 		{name: "pip", role: wrapper, hints: "subprocess-exited-with-error|did not run successfully|metadata-generation-failed|^ERROR: Command errored out|" +

@@ -27,9 +27,9 @@ func goRules() []rule {
 		{name: "go-test-log", role: noise, hints: "_test.go:", pattern: `^\S+_test\.go:\d+: `},
 		{name: "go-timeout", role: report, suiteOf: ruleGoPackage, extent: section, read: readGoTimeout, hints: "^panic: test timed out after"},
 		{name: ruleGoPackage, role: suiteEnd, hints: "^FAIL\t|^FAIL ", pattern: `^FAIL\s+(?P<suite>[\w./~-]+)\s+(?:[\d.]+s|\[(?P<msg>\w+ failed)\])$`},
-		{name: "gotestsum", role: report, extent: paragraph, hints: "^=== FAIL: ", pattern: `^=== FAIL: (?P<suite>\S+) (?P<test>[^\s(]\S*)`},
+		{name: "go-gotestsum", role: report, extent: paragraph, hints: "^=== FAIL: ", pattern: `^=== FAIL: (?P<suite>\S+) (?P<test>[^\s(]\S*)`},
 		{name: "go-json", role: report, extent: alone, hints: `"Action":"fail"`, pattern: `"Action":"fail","Package":"(?P<suite>[^"]+)","Test":"(?P<test>[^"]+)"`},
-		{name: "ginkgo", role: report, hints: "^[FAIL] ", pattern: `^\[(?:FAIL|Fail)\] (?P<test>.*\[It\].*)`},
+		{name: "ginkgo", role: report, hints: "^[fail] ", pattern: `^\[(?:FAIL|Fail)\] (?P<test>.*\[It\].*)`},
 	}
 }
 
@@ -82,7 +82,7 @@ func jvmRules() []rule {
 func otherRunnerRules() []rule {
 	const numbered = "^1) |^2) |^3) |^4) |^5) |^6) |^7) |^8) |^9) |0) |1) |2) |3) |4) |5) |6) |7) |8) |9) "
 	return []rule{
-		{name: "cargo-target", role: suiteStart, hints: "^Running ", pattern: `^Running .*target.*[/\\]deps[/\\](?P<suite>\w+)-[0-9a-f]{16}`},
+		{name: "cargo-target", role: suiteStart, hints: `/deps/|\deps\`, pattern: `^Running (?:unittests )?(?:\S+ \()?\S*target\S*[/\\]deps[/\\](?P<suite>\w+)-[0-9a-f]{16}`},
 		{name: "cargo-test", role: report, suiteOf: "cargo-target", after: ruleFailureList, extent: section, read: readRustPanic, hints: " stdout ----$",
 			pattern: `^---- (?P<test>.+?)(?: \(line \d+\))? stdout ----$`},
 		{name: "cargo-progress", role: mention, suiteOf: "cargo-target", extent: alone, hints: "... FAILED$", pattern: `^test (?P<test>.+) \.\.\. FAILED$`},
@@ -107,7 +107,7 @@ func otherRunnerRules() []rule {
 		{name: "phpunit", role: report, after: ruleFailureList, extent: section, hints: numbered, pattern: `^\d+\) (?P<suite>[\w\\]+)::(?P<test>\w+(?: with data set (?:#\d+|".*?"))?)`},
 		// Mocha, Jasmine, RSpec and others number their failures under a heading.
 		{name: "numbered-test", role: report, after: ruleFailureList, read: readNumbered, hints: numbered, pattern: `^\d+\) (?P<test>.+)`},
-		{name: ruleFailureList, role: list, extent: alone, hints: " failing$|^Failures:$|^Errors:$|^There was |^There were ",
+		{name: ruleFailureList, role: list, extent: alone, hints: " failing$|^failures:$|^Errors:$|^There was |^There were ",
 			pattern: `^(?:\d+ failing|[Ff]ailures:|Errors:|There (?:was|were) \d+ (?:failure|error)s?:)$`},
 		{name: ruleOtherList, role: list, extent: alone, hints: "^Pending:|^There was |^There were ",
 			pattern: `^(?:Pending:|There (?:was|were) \d+ (?:skipped|incomplete|risky|warning|PHPUnit))`},

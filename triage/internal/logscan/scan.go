@@ -27,6 +27,7 @@ type scanner struct {
 
 	steps        int
 	carriedOn    bool // a script passed after the failed step
+	inHeader     bool // of a step whose echo is longer than the reach
 	travis       bool
 	betweenTasks bool // Travis has ended a command, so "$ " starts the next
 	passed       bool // the service says that the job passed
@@ -35,6 +36,10 @@ type scanner struct {
 // take handles one line, and returns how many lines that dealt with.
 func (s *scanner) take(v view) int {
 	l := v.glance()
+	if s.inHeader = s.inHeader && !strings.HasPrefix(l.text, "##["); s.inHeader {
+		s.current.script = s.current.script || strings.HasPrefix(l.text, "shell: ")
+		return 1
+	}
 	if l.role != boundary {
 		// Yarn echoes in the same way, and must not hide what came before.
 		if s.travis && strings.HasPrefix(l.text, "$ ") && (s.betweenTasks || s.current.strength() < weightError) {
@@ -83,7 +88,7 @@ func (s *scanner) takeHeader(v view) int {
 	s.begin(name)
 	s.current.script, s.current.aggregate = isScript, inAggregate || aggregates(header, s.steps == 0)
 	s.steps++
-	if v.at(len(header)).text != "##[endgroup]" && v.at(len(header)).number == 0 && len(header) < reach {
+	if s.inHeader = len(header) > reach; !s.inHeader && v.at(len(header)).number == 0 {
 		return 1 // a header that never closes is not one to hide output behind
 	}
 	return len(header)
@@ -96,8 +101,7 @@ func (s *scanner) begin(name string) {
 	switch {
 	case !done.hasFailed():
 		s.carriedOn = s.carriedOn || s.failed != nil && done.script
-		// A container action fails without a mark, and some jobs discard their tests' exit code.
-		if s.failed == nil && !done.cleanup && done.name != "" && !s.travis && (done.hasTests() || !done.script && done.looksFailed()) {
+		if s.failed == nil && !done.cleanup && done.name != "" && !s.travis && done.isSuspect() {
 			s.suspect = done
 		}
 	case s.failed == nil || s.outranks(done):

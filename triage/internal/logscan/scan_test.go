@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,6 +31,7 @@ func TestWhatIsLeftOut(t *testing.T) {
 		"names and zeroes":   job(cause + "\nCompiling thiserror v1.0\nwrote error-500.css\n0 errors, Failures: 0"),
 		"package run again":  job(goFailure("cart", "TestOpen", "not ready") + "ok  \texample.com/cart\t0.1s\n" + cause),
 		"test run again":     job("=== FAIL: cart TestOpen (0.1s)\n\nPASS cart.TestOpen (re-run 1) (0.1s)\n" + cause),
+		"long script":        failedStep(strings.Repeat("throw new Error('failed')\n", reach+9)+"panic: no", cause),
 		"script's own group": job("##[group]Run the checks\n" + cause + "\n##[endgroup]"),
 	} {
 		result := scan(t, log)
@@ -68,6 +70,10 @@ func TestNatures(t *testing.T) {
 	for output, want := range map[string]Nature{
 		"fatal: unable to access 'https://example.com/a.git/': Could not resolve host: example.com": Transient,
 		"gh: API rate limit exceeded for installation (HTTP 403)":                                   Transient,
+		"npm error 429 Too Many Requests - GET https://example.com/a":                               Transient,
+		`main.go:4:2: Get "https://example.com/a.zip": dial tcp: i/o timeout`:                       Transient,
+		"error: failed to get `serde`\n\nCaused by:\n  [28] Operation timed out":                    Transient,
+		"error: giving up after retrying: connection reset":                                         Transient,
 		"curl: (22) The requested URL returned error: 503":                                          Transient,
 		"npm error code ECONNRESET\nnpm error network aborted by the peer":                          Transient,
 		"curl: (7) Failed to connect to example.com\nretrying\ncurl: (7) Failed to connect to x":    Transient,
@@ -89,6 +95,7 @@ func TestNatures(t *testing.T) {
 		goFailure("a", "TestA", "dial tcp 127.0.0.1:4000: connection refused"):               Code,
 		goFailure("a", "TestRateLimit/rate_limit_exceeded", "got 200"):                       Code,
 		"AssertionError: expected 'ok' to equal '401 Unauthorized'":                          Code,
+		"Error: connect ECONNREFUSED 127.0.0.1:3000":                                         Code,
 		"src/net.c:3:1: error: 'ECONNRESET' undeclared":                                      Code,
 		"curl: (22) The requested URL returned error: 404":                                   Code,
 		"curl: (6) Could not resolve host: example.com\nretrying\nfetched the prices":        Code,
@@ -153,6 +160,21 @@ func TestContainerActionFailsWithoutAMark(t *testing.T) {
 	result := scan(t, "##[group]Run shop/print@v1\nwith:\n  file: a\n##[endgroup]\nfatal: no such font\nPost job cleanup.\n")
 	if !slices.Equal(headlines(result), []string{"fatal: no such font"}) || !result.Causes[0].Weak {
 		t.Errorf("got %+v", result.Causes)
+	}
+}
+
+func TestScriptThatCannotStart(t *testing.T) {
+	const reason = "An error occurred trying to start process 'bash' with working directory 'web'. No such file or directory"
+	if got := headlines(scan(t, passedStep("make", "##[error]"+reason)+"Post job cleanup.\n")); !slices.Equal(got, []string{reason}) {
+		t.Errorf("causes %q", got)
+	}
+}
+
+func TestProblemMatchersChangeNoCause(t *testing.T) {
+	log := fixture(t, "go-test")
+	marked := regexp.MustCompile(`(?m)^.*\.go:\d+`).ReplaceAllString(log, "##[error]$0")
+	if got, want := scan(t, job(marked)).Causes, scan(t, job(log)).Causes; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
 

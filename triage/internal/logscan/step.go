@@ -191,7 +191,14 @@ func (s *step) isActions() bool {
 // fails with a last ##[error]; a script's may come from a problem matcher.
 func (s *step) hasFailed() bool {
 	const near = 30
-	return s.ending.number > 0 || !s.script && s.annotated.number > 0 && s.sinceMark <= near
+	return s.ending.number > 0 || !s.script && s.annotated.number > 0 && (s.sinceMark <= near || s.hasTests())
+}
+
+// isSuspect reports whether an unmarked step may have failed all the same. A
+// container action fails without a mark, a script that cannot start has no exit
+// code, and some jobs discard that of their tests.
+func (s *step) isSuspect() bool {
+	return s.hasTests() || !s.script && s.looksFailed() || s.annotated.number > 0 && s.sinceMark <= 1
 }
 
 // looksFailed judges a step whose end is not in the log.

@@ -194,7 +194,7 @@ func (s *step) tests() []*finding {
 			parents[[2]string{f.suite, ""}] = f
 		}
 		for i, c := range f.test {
-			if c == '/' && strings.HasPrefix(f.source(), "go") {
+			if c == '/' && f.isGo() {
 				parents[[2]string{f.suite, f.test[:i]}] = f
 			}
 		}

@@ -1,5 +1,7 @@
 package logscan
 
+import "strings"
+
 // reach is how many lines a rule can look back and ahead.
 const reach = 1000
 
@@ -7,6 +9,7 @@ const reach = 1000
 type window struct {
 	reader *lineReader
 	judge  classifier
+	texts  strings.Builder
 	ring   []line // line n is at (n-1) % ringSize
 }
 
@@ -15,7 +18,7 @@ const ringSize = 2048
 // load reads ahead of line number, and reports whether that line exists.
 func (w *window) load(number int) bool {
 	for w.reader.number < number+reach && w.reader.next() {
-		l := w.judge.classify(w.reader.number, string(w.reader.text))
+		l := w.judge.classify(w.reader.number, w.keep(w.reader.text))
 		if len(w.ring) < ringSize {
 			w.ring = append(w.ring, l)
 		} else {
@@ -23,6 +26,18 @@ func (w *window) load(number int) bool {
 		}
 	}
 	return number <= w.reader.number
+}
+
+// keep copies a line into a block that it shares with its neighbours, which
+// saves an allocation for each.
+func (w *window) keep(text []byte) string {
+	if w.texts.Cap()-w.texts.Len() < len(text) {
+		w.texts.Reset()
+		w.texts.Grow(maxLineBytes)
+	}
+	start := w.texts.Len()
+	w.texts.Write(text)
+	return w.texts.String()[start:]
 }
 
 // view is the log as seen from one line.

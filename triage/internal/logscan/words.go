@@ -1,6 +1,7 @@
 package logscan
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -57,7 +58,7 @@ func words() []word {
 			"no such|does not exist|doesn't exist|does not match|invalid|missing|denied|timed out|unexpected|undefined|unknown|" +
 			"not allowed|not supported|unsupported|mismatch|killed|crashed|refusing|rejected|forbidden|unauthorized|conflict|" +
 			"exceeded|exceeds|illegal|incompatible|must be|is required|out of date|not up to date|not formatted|violation|violations|" +
-			"broken|wrong|incorrect|never defined|not defined|not installed|not set"},
+			"broken|wrong|incorrect|never defined|not defined|not installed|not set|not met|too many"},
 	}
 }
 
@@ -95,6 +96,14 @@ func (b *rulebook) weigh(body string, declared level, hits []hit) (role, int) {
 	return problem, weight
 }
 
+// namesNature reports whether a line has a phrase of the infrastructure's.
+func (b *rulebook) namesNature(hits []hit) bool {
+	return slices.ContainsFunc(hits, func(h hit) bool {
+		w := b.literals[h.literal].word
+		return w != nil && w.nature != Code
+	})
+}
+
 // standsAlone tells a word from a part of a name, path or flag. The last part
 // of a dotted name counts if qualified is set.
 func standsAlone(before, after string, qualified bool) bool {
@@ -129,7 +138,7 @@ var stockWords = sync.OnceValue(func() map[string]bool {
 		error errors err fatal fail fails failed failure failures failing abort aborted aborting exit exits exited exiting code status
 		non zero nonzero returned return returning command commands process script step job jobs task tasks build builds built run runs running
 		ran test tests testing suite suites spec specs total passed passing pass skipped ignored pending ok warning warnings problem problems
-		found finished completed complete done result results occurred occured encountered detected generated previous compilation
+		found finished completed complete done result results occurred occured encountered detected generated previous compile compilation
 		execution executing executed stop stopping unknown unexpected something went wrong time elapsed seconds sec secs ms file files summary
 		following unsuccessful successfully assertions examples example success try again later internal`) {
 		set[w] = true
@@ -148,17 +157,19 @@ func isSpecific(text string) bool {
 	return false
 }
 
-var assertion = lazy(`(?i)assert|\bexpect(?:ed|ing)?\b|\bwant(?:ed)?\b|\bshould\b|\bto (?:be|equal|match|contain|throw)\b|comparisonfailure|not equal|^(?:received|actual|got|left|right)\b|^[-+>] |^\d+ \|`)
+var assertion = lazy(`(?i)assert|\bexpect(?:ed|ing)?\b|\bwant(?:ed)?\b|\bshould\b|\bto (?:be|equal|match|contain|throw)\b|comparisonfailure|not equal|^(?:received|actual|left|right) ?:|^got\b|^[-+>] |^\d+ \|`)
+
+var loopback = lazy(`localhost|127\.0\.0\.1|::1\b`)
 
 // natureOf reads the nature of a cause from its own words. What an assertion
-// compares is data, whatever it says.
-func natureOf(inTest bool, texts ...string) Nature {
+// compares is data, whatever it says, and a server on the runner is the project's.
+func natureOf(aboutCode bool, texts ...string) Nature {
 	b := book()
 	best := len(b.literals)
 	for _, text := range texts {
 		for _, h := range b.finder.find(text, nil) {
 			l := b.literals[h.literal]
-			if l.word == nil || l.word.nature == Code || inTest && l.word.service || h.literal >= best {
+			if l.word == nil || l.word.nature == Code || l.word.service && (aboutCode || loopback().MatchString(text)) || h.literal >= best {
 				continue
 			}
 			if standsAlone(text[:h.end-l.size], text[h.end:], true) && !assertion().MatchString(text) {
