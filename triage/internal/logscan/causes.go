@@ -47,6 +47,9 @@ func (s *step) result() Result {
 	lead := causes[0]
 	result.Aggregate = len(tests) == 0 && lead.Nature == Code && lead.TeamRule == 0 && lead.findings[0].weight < weightTool &&
 		(s.aggregate || aggregateVerdict().MatchString(lead.headline.body))
+	if result.Aggregate {
+		result.Causes = nil
+	}
 	return result
 }
 

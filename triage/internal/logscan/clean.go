@@ -17,12 +17,11 @@ import (
 func Clean(dst io.Writer, src io.Reader) error {
 	lines, out := newLineReader(src), bufio.NewWriterSize(dst, readSize)
 	for lines.next() {
-		out.WriteString(plain.Redact(string(lines.text)))
-		if !lines.terminated {
-			break
+		_, err := out.WriteString(plain.Redact(string(lines.text)))
+		if err == nil && lines.terminated {
+			err = out.WriteByte('\n')
 		}
-		// A bufio.Writer repeats its first error, so one check a line is enough.
-		if err := out.WriteByte('\n'); err != nil {
+		if err != nil {
 			return fmt.Errorf("write log: %w", err)
 		}
 	}

@@ -127,6 +127,7 @@ func FuzzScan(f *testing.F) {
 		f.Add(log[:min(len(log), 1500)])
 	}
 	f.Add("a\tb\t" + stamp + job("\x1b[1merror: "+token+"\r"))
+	f.Add("err" + token)
 	f.Fuzz(checkPromises)
 }
 

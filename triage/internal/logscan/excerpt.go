@@ -58,22 +58,17 @@ func (s *step) pickBriefly(picked selection, causes []explained) {
 		picked.pick(s.annotated)
 	}
 	picked.pick(s.tallies...)
-	for i, c := range first(others, causes) {
+	for _, c := range first(others, causes) {
 		f := c.findings[0]
 		picked.pick(c.headline, f.footer, f.summary)
-		if picked.pick(first(2, f.lines)...); i > 0 {
-			continue
-		}
-		picked.pick(first(detail, f.telling())...)
-		for _, l := range f.sequel {
-			if !isDivider(l.body) {
-				picked.pick(l)
-			}
-		}
-		for _, other := range first(repeats, c.findings) {
-			if c.Test != "" || other.test == "" && other.summary.number == 0 {
-				picked.pick(other.head)
-			}
+		picked.pickNew(first(2, f.telling())...)
+	}
+	lead := causes[0].findings
+	picked.pickNew(first(detail, lead[0].telling())...)
+	picked.pickNew(lead[0].sequel...)
+	for _, other := range first(repeats, lead) {
+		if other.summary.number == 0 {
+			picked.pickNew(other.head)
 		}
 	}
 	// Go prints little else than what went wrong.
@@ -87,22 +82,46 @@ func (s *step) pickBriefly(picked selection, causes []explained) {
 	}
 }
 
+// pickNew picks the lines that say something not yet said.
+func (s selection) pickNew(lines ...line) {
+	for _, l := range lines {
+		said := isDivider(l.body)
+		for _, known := range s {
+			said = said || known.body == l.body
+		}
+		if !said {
+			s.pick(l)
+		}
+	}
+}
+
 // telling returns a finding's lines without quoted source and without any stack
 // frame but the project's innermost.
 func (f *finding) telling() []line {
-	if f.summary.number > 0 {
-		return first(4, f.lines)[1:]
+	if strings.HasPrefix(f.source(), "pytest") && f.featured > 0 {
+		// The summary names the test, which makes its section's heading needless.
+		return f.lines[min(1, f.summary.number):min(1+f.featured, len(f.lines))]
 	}
 	placed := false
 	return slices.DeleteFunc(slices.Clone(f.lines), func(l line) bool {
 		if l.role != frame {
-			isSource := (f.source() == "traceback" || f.source() == "unittest") && l.indent > f.lines[0].indent
-			return isSource || isDivider(l.body) || isCarets(l.body) || isQuotedSource(l.body) && !strings.HasPrefix(l.body, ">") && !strings.Contains(l.body, "^ ")
+			return f.isScaffolding(l)
 		}
 		skip := placed || isForeignFrame(l) || foreignPath().MatchString(l.body)
 		placed = placed || !skip
 		return skip
 	})
+}
+
+func (f *finding) isScaffolding(l line) bool {
+	switch {
+	case isQuotedSource(l.body):
+		// Keep the line that is pointed at, and what the pointer says.
+		return !strings.HasPrefix(l.body, ">") && !strings.Contains(l.body, "^ ")
+	case f.source() == "traceback" || f.source() == "unittest":
+		return l.indent > f.lines[0].indent || strings.HasPrefix(l.body, "Traceback (")
+	}
+	return isDivider(l.body) || isCarets(l.body) || strings.HasPrefix(l.body, "In file included from")
 }
 
 func first[T any](n int, all []T) []T { return all[:min(n, len(all))] }

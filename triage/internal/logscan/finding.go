@@ -9,6 +9,7 @@ import (
 type finding struct {
 	head        line   // the line to show as the headline
 	lines       []line // to show, the most telling first
+	featured    int    // how many of them, after the first, were singled out
 	first, last int    // the numbers of the lines that it spans
 	rule        *rule  // nil for the general method
 	role        role   // that of its first line, unless its rule's reader knows better
@@ -155,6 +156,7 @@ func (f *finding) feature(l line) {
 	if l.number != f.lines[0].number {
 		f.lines = slices.DeleteFunc(f.lines, func(kept line) bool { return kept.number == l.number })
 		f.lines = slices.Insert(f.lines, 1, l)
+		f.featured++
 	}
 }
 

@@ -9,7 +9,7 @@ var pytestPlace = lazy(`^(\S+\.\w+):\d+: ?(\w*|in \S+)$`)
 // readPytestSection reads a test's part of FAILURES or ERRORS. Of its source
 // listing, the failing line, the error and its place are what tell.
 func readPytestSection(f *finding, v view) bool {
-	var failing, reason, place, exception *line
+	var failing, reason, place, exception, printed *line
 	captured := false
 	for offset := 1; ; offset++ {
 		l := v.at(offset)
@@ -18,10 +18,15 @@ func readPytestSection(f *finding, v view) bool {
 		}
 		f.last = l.number
 		if captured = captured || strings.HasPrefix(l.body, "---") && strings.HasSuffix(l.body, "---") && !isDivider(l.body); captured {
+			if l.role == problem && l.weight >= weightError {
+				printed = l
+			}
 			continue
 		}
 		f.add(l)
 		switch {
+		case v.at(offset-1).body == "Got:" || v.at(offset-1).body == "Expected:":
+			failing = l // a doctest's
 		case l.indent > f.head.indent:
 		case strings.HasPrefix(l.body, "> "):
 			failing = l
@@ -33,7 +38,7 @@ func readPytestSection(f *finding, v view) bool {
 			place = l
 		}
 	}
-	for _, l := range []*line{failing, place, reason} {
+	for _, l := range []*line{printed, failing, place, reason} {
 		if l != nil {
 			f.feature(*l)
 		}

@@ -5,14 +5,18 @@ import (
 	"strings"
 )
 
-// readCompiler adds the include chain or function named above an error.
+// readCompiler adds the include chain, function and Ninja target named above an error.
 func readCompiler(f *finding, v view) bool {
-	for offset := -1; v.at(offset).role == output || v.at(offset).role == problem; offset-- {
+	offset := -1
+	for ; v.at(offset).role == output || v.at(offset).role == problem; offset-- {
 		body := v.at(offset).body
 		if !strings.HasPrefix(body, "In file included from ") && !strings.HasPrefix(body, "from ") && !strings.Contains(body, ": In ") {
 			break
 		}
 		f.add(v.at(offset))
+	}
+	if target := v.at(offset - 1); target.rule != nil && target.rule.name == "ninja" {
+		f.add(target)
 	}
 	if !isSpecific(f.message) && len(f.lines) > 1 {
 		f.say(f.lines[1])

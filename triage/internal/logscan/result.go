@@ -53,7 +53,7 @@ type Result struct {
 	Tests    []string // failing tests, also those folded into one mass failure
 	Step     string   // the failing step as the log names it
 
-	Aggregate  bool // the job only reported other jobs' results
+	Aggregate  bool // the job only reported other jobs' results, so it has no causes
 	Superseded bool // cancelled for a newer run, by fail-fast or by a person
 	LongLines  int  // lines cut at the length limit
 }

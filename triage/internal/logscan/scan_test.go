@@ -150,8 +150,8 @@ func TestAggregates(t *testing.T) {
 		failedStep(`echo "the title needs a prefix"; exit 1`, "the title needs a prefix"):  false,
 		failedStep(`[ "failure" = "success" ] || go test`, goFailure("a", "TestA", "bad")): false,
 	} {
-		if got := scan(t, log).Aggregate; got != want {
-			t.Errorf("aggregate is %t for %q", got, log)
+		if got := scan(t, log); got.Aggregate != want || (len(got.Causes) == 0) != want {
+			t.Errorf("%q gives %+v", log, got)
 		}
 	}
 }

@@ -73,7 +73,7 @@ func (f *finding) absorb(later *finding) {
 	}
 	if len(later.lines) > 1 && len(f.lines) == 1 || f.message == "" && later.message != "" {
 		f.head, f.first, f.last, f.message, f.file = later.head, later.first, later.last, later.message, later.file
-		f.lines = later.lines
+		f.lines, f.featured = later.lines, later.featured
 	}
 }
 

@@ -116,6 +116,9 @@ func standsAlone(before, after string, qualified bool) bool {
 	if after == "" {
 		return true
 	}
+	if strings.HasPrefix(after, "[redacted]") {
+		return false // as before the token was taken out
+	}
 	c := after[0]
 	return !isLetter(c) && !isDigit(c) && strings.IndexByte(`_-/\=(`, c) < 0 && (c != '.' || len(after) == 1 || !isLetter(after[1]))
 }
@@ -138,7 +141,7 @@ var stockWords = sync.OnceValue(func() map[string]bool {
 		error errors err fatal fail fails failed failure failures failing abort aborted aborting exit exits exited exiting code status
 		non zero nonzero returned return returning command commands process script step job jobs task tasks build builds built run runs running
 		ran test tests testing suite suites spec specs total passed passing pass skipped ignored pending ok warning warnings problem problems
-		found finished completed complete done result results occurred occured encountered detected generated previous compile compilation
+		found finished completed complete done result results occurred encountered detected generated previous compile compilation
 		execution executing executed stop stopping unknown unexpected something went wrong time elapsed seconds sec secs ms file files summary
 		following unsuccessful successfully assertions examples example success try again later internal`) {
 		set[w] = true
