@@ -2,6 +2,7 @@ package triage
 
 import (
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -48,6 +49,14 @@ type Source struct {
 
 // Complete reports whether the repository was synced with nothing missing.
 func (s Source) Complete() bool { return !s.Synced.IsZero() && len(s.Gaps) == 0 }
+
+// Stale reports whether the last sync is too long ago to rely on.
+func (s Source) Stale(now time.Time) bool { return now.Sub(s.Synced) > 15*time.Minute }
+
+// Retryable reports whether another sync could fill a gap.
+func (s Source) Retryable() bool {
+	return slices.ContainsFunc(s.Gaps, func(gap Gap) bool { return !gap.Final })
+}
 
 // Gap is something that the cache lacks.
 type Gap struct {

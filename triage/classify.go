@@ -215,7 +215,7 @@ func (j *judge) inherited(s *sighting) (Verdict, bool) {
 	if !s.run.ForPull() || s.sameCommit != nil || s.unread != "" {
 		return Verdict{}, false
 	}
-	base := cmp.Or(j.facts.Pulls[s.run.Pull].Base, j.facts.Repo.DefaultBranch)
+	base := cmp.Or(s.run.Base, j.facts.Pulls[s.run.Pull].Base, j.facts.Repo.DefaultBranch)
 	red := j.red[base]
 	if red == nil || red.unread != "" {
 		return Verdict{}, false

@@ -56,9 +56,10 @@ type Run struct {
 	Started    time.Time // of the latest attempt
 	Updated    time.Time
 	Pull       int
-	Gone       bool  // deleted on GitHub
-	JobsRead   int   // the last attempt whose jobs were read; 0 for none
-	Jobs       []Job // by attempt, without the copies that a partial re-run carries over
+	Base       string // the branch that its pull request targets
+	Gone       bool   // deleted on GitHub
+	JobsRead   int    // the last attempt whose jobs were read; 0 for none
+	Jobs       []Job  // by attempt, without the copies that a partial re-run carries over
 }
 
 // Completed reports whether the latest attempt has ended.

@@ -56,7 +56,7 @@ func (r Report) Markdown() string {
 		}
 	}
 	nothing := "Nothing."
-	if slices.ContainsFunc(r.Sources, func(s Source) bool { return !s.Complete() || s.Synced.Before(r.Until.Add(-time.Hour)) }) {
+	if slices.ContainsFunc(r.Sources, func(s Source) bool { return !s.Complete() || s.Stale(r.Until) }) {
 		nothing = "Nothing that the cache knows of, but its data is old or incomplete: see below."
 	}
 	section("What broke", nothing, describe(r.Clusters, r.clusterLine))

@@ -1,0 +1,89 @@
+package cache
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/gh-oncall/gh-oncall/cache/internal/github"
+	"github.com/gh-oncall/gh-oncall/triage"
+)
+
+// Thread returns a tracked issue's posts, with the bots' repeats folded.
+func (c *Cache) Thread(ctx context.Context, repo string, number int) ([]triage.ThreadEntry, error) {
+	_, stored, err := c.find(ctx, repo)
+	if err != nil {
+		return nil, err
+	}
+	issue, err := c.store.Issue(ctx, stored.Key, number)
+	if err != nil {
+		return nil, err
+	}
+	if issue.Number == 0 {
+		return nil, fmt.Errorf("#%d is not in the cache", number)
+	}
+	triagers, err := c.store.Triagers(ctx, stored.Key)
+	if err != nil {
+		return nil, err
+	}
+	return c.options.Rules.Fold(stored.Repo, issue, triagers), nil
+}
+
+// Run returns a cached run with its jobs. Its ID is 0 when it is not cached.
+func (c *Cache) Run(ctx context.Context, ref triage.RunRef) (triage.Run, error) {
+	_, stored, err := c.find(ctx, ref.Repo)
+	if err != nil {
+		return triage.Run{}, err
+	}
+	return c.store.Run(ctx, stored.Key, ref.ID)
+}
+
+// Log returns a job's cleaned log: from the cache, or else from GitHub.
+func (c *Cache) Log(ctx context.Context, repo string, job int64) (string, error) {
+	if job == 0 {
+		return "", errors.New("this run had no job, so it has no log")
+	}
+	_, stored, err := c.find(ctx, repo)
+	if err != nil {
+		return "", err
+	}
+	packed, err := c.store.Log(ctx, stored.Key, job)
+	if err == nil && packed == nil {
+		var s *session
+		if s, err = c.connect(ctx, repo, forReading, nil); err == nil {
+			packed, _, err = s.downloadLog(ctx, job)
+		}
+		if err != nil {
+			_, reason := lackOf(err)
+			return "", errors.New("this log is not in the cache: " + reason)
+		}
+	}
+	if err != nil {
+		return "", err
+	}
+	reader, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return "", err
+	}
+	var log strings.Builder
+	_, err = io.Copy(&log, reader)
+	return log.String(), err
+}
+
+// Labels returns a repository's labels or, when GitHub cannot be asked, those that cached issues carry.
+func (c *Cache) Labels(ctx context.Context, repo string) ([]string, error) {
+	named, stored, err := c.find(ctx, repo)
+	if err != nil {
+		return nil, err
+	}
+	if host, err := c.host(named.Host); err == nil {
+		if labels, err := host.Client(stored.Name, github.Policy{Reserve: true}).Labels(ctx); err == nil {
+			return labels, nil
+		}
+	}
+	return c.store.Labels(ctx, stored.Key)
+}

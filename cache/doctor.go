@@ -1,0 +1,115 @@
+package cache
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/gh-oncall/gh-oncall/cache/internal/github"
+	"github.com/gh-oncall/gh-oncall/triage"
+)
+
+// Check is one finding of [Cache.Doctor].
+type Check struct {
+	Check  string `json:"check"`
+	Status string `json:"status"` // "ok", "warn" or "fail"
+	Detail string `json:"detail"`
+	Fix    string `json:"fix"`
+}
+
+// Doctor checks the login, permissions and quota for each repository, and the
+// cache. The error is what kept it from reaching GitHub, if anything.
+func (c *Cache) Doctor(ctx context.Context) ([]Check, error) {
+	var checks []Check
+	var errs []error
+	for _, repo := range c.options.Repos {
+		found, err := c.checkAccess(ctx, repo)
+		checks, errs = append(checks, found...), append(errs, err)
+	}
+	return append(checks, c.checkStore(ctx)...), errors.Join(errs...)
+}
+
+func (c *Cache) checkAccess(ctx context.Context, repo Repo) ([]Check, error) {
+	checks := []Check{{Check: "login"}, {Check: "permissions"}, {Check: "quota"}}
+	for i := range checks {
+		checks[i].Status, checks[i].Detail = "warn", "not checked for "+repo.Name
+	}
+	if c.options.Offline {
+		checks[0].Fix = "leave out --offline"
+		return checks, nil
+	}
+	s, err := c.connect(ctx, repo.Name, forSending, nil)
+	if err != nil {
+		failed := Check{Status: "fail", Detail: err.Error()}
+		if failure, ok := errors.AsType[*github.Error](err); ok {
+			failed.Detail, failed.Fix = failure.Message, failure.Fix
+		}
+		i := map[github.Kind]int{github.NotFound: 1, github.Permission: 1, github.SSO: 1, github.RateLimited: 2}[github.KindOf(err)]
+		failed.Check = checks[i].Check
+		checks[i] = failed
+		return checks, err
+	}
+	host, err := c.host(repo.Host)
+	if err != nil {
+		return checks, err
+	}
+	checks[0] = Check{"login", "ok", fmt.Sprintf("@%s on %s", s.repo.Viewer, repo.Host), ""}
+	if s.repo.Viewer == "" {
+		checks[0].Detail = "an app's token on " + repo.Host
+	}
+	return []Check{checks[0], checkPermissions(s.access), checkQuota(host.Quota())}, nil
+}
+
+func checkPermissions(access github.Access) Check {
+	const grants = "a classic token needs the repo scope (`gh auth refresh --scopes repo`); a fine-grained one needs Actions and Issues: read and write"
+	switch name := access.Repo.Name; access.Rerun {
+	case triage.CanRerun:
+		return Check{"permissions", "ok", fmt.Sprintf("can re-run workflows in %s (scopes: %s)", name, access.Scopes), ""}
+	case triage.CannotRerun:
+		return Check{"permissions", "warn", "can read " + name + ", but cannot re-run its workflows", "it takes write access to the repository; " + grants}
+	default:
+		return Check{"permissions", "warn", "whether this token can re-run workflows in " + name + " is unknown until it tries", grants}
+	}
+}
+
+func checkQuota(quota github.Quota) Check {
+	if quota.Limit == 0 {
+		return Check{"quota", "ok", "this host reports no rate limit", ""}
+	}
+	check := Check{"quota", "ok", fmt.Sprintf("%d of %d requests left", quota.Remaining, quota.Limit), ""}
+	if quota.Reserved() {
+		check.Status, check.Fix = "warn", "the rest is kept for writes, and syncing goes on at "+quota.Reset.UTC().Format(time.RFC3339)
+	}
+	return check
+}
+
+func (c *Cache) checkStore(ctx context.Context) []Check {
+	size, err := c.store.Check(ctx)
+	var board *triage.Board
+	if err == nil {
+		board, err = c.Board(ctx)
+	}
+	if err != nil {
+		return []Check{{"cache", "fail", err.Error(), "run `gh-oncall sync`"}}
+	}
+	file := fmt.Sprintf("%s (%.1f MB)", c.options.Path, float64(size)/1e6)
+	if len(board.Sources) == 0 {
+		return []Check{{"cache", "ok", file, ""}}
+	}
+	var checks []Check
+	for _, source := range board.Sources {
+		check := Check{"cache", "ok", fmt.Sprintf("%s: %s synced at %s", file, source.Repo.Name, source.Synced.Format(time.RFC3339)), ""}
+		if source.Synced.IsZero() {
+			check.Detail = file + ": " + source.Repo.Name + " was never synced"
+		}
+		for _, gap := range source.Gaps {
+			check.Status, check.Detail = "warn", check.Detail+"; "+gap.Detail
+		}
+		if source.Stale(c.now()) || source.Retryable() {
+			check.Status, check.Fix = "warn", "run `gh-oncall sync`"
+		}
+		checks = append(checks, check)
+	}
+	return checks
+}

@@ -1,0 +1,169 @@
+package github
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/gh-oncall/gh-oncall/triage"
+)
+
+type issueReply struct {
+	Number   int          `json:"number"`
+	Title    line         `json:"title"`
+	Body     prose        `json:"body"`
+	State    line         `json:"state"`
+	Labels   []labelReply `json:"labels"`
+	Comments int          `json:"comments"`
+	User     account      `json:"user"`
+	Created  time.Time    `json:"created_at"`
+	Updated  time.Time    `json:"updated_at"`
+	Closed   time.Time    `json:"closed_at"`
+	RepoURL  line         `json:"repository_url"`
+	Pull     *struct{}    `json:"pull_request,omitempty"`
+}
+
+func (r *issueReply) whole() bool { return r.Number != 0 }
+
+// Listed is an issue without its comments and events.
+type Listed struct {
+	triage.Issue
+	Updated  time.Time
+	Comments int
+	Pull     bool // it is a pull request
+}
+
+func (r *issueReply) listed() Listed {
+	issue := triage.Issue{
+		Number: r.Number, Title: string(r.Title), Labels: labelNames(r.Labels), Open: r.State != "closed",
+		Posts: []triage.Post{{Author: string(r.User.Login), Bot: r.User.bot(), At: r.Created, Body: string(r.Body)}},
+	}
+	if !issue.Open {
+		issue.Closed = r.Closed
+	}
+	return Listed{issue, r.Updated, r.Comments, r.Pull != nil}
+}
+
+// Issues reads a page of the issues and pull requests in a state ("open" or
+// "all"), last updated first. The first page has the empty cursor, and so has the one after the last.
+func (c *Client) Issues(ctx context.Context, state, cursor string) (issues []Listed, next string, err error) {
+	if cursor == "" {
+		// No "since": a URL that moves would never be answered with a free 304.
+		cursor = c.url("/issues?state=%s&sort=updated&direction=desc&per_page=%d", state, PageSize)
+	}
+	p, err := get[[]issueReply](ctx, c, cursor)
+	for i := range p.Value {
+		issues = append(issues, p.Value[i].listed())
+	}
+	return issues, p.Next, err
+}
+
+// Issue reads one issue. One that was transferred is an error of kind Moved.
+func (c *Client) Issue(ctx context.Context, number int) (Listed, error) {
+	p, err := get[issueReply](ctx, c, c.url("/issues/%d", number))
+	home := strings.ToLower(string(p.Value.RepoURL))
+	if err == nil && (p.Value.Number != number || home != "" && !strings.HasSuffix(home, "/"+strings.ToLower(c.name))) {
+		err = &Error{Kind: Moved, Message: "the issue was transferred to another repository"}
+	}
+	return p.Value.listed(), err
+}
+
+// ExactBody reads an issue's body uncleaned, only to write it back. It is never stored.
+func (c *Client) ExactBody(ctx context.Context, number int) (string, error) {
+	p, _, err := fetch[exactReply](ctx, c, c.url("/issues/%d", number), "")
+	return p.Value.Body, err
+}
+
+type exactReply struct {
+	Number int
+	Body   string
+}
+
+func (r *exactReply) whole() bool { return r.Number != 0 }
+
+// Comments lists an issue's comments, oldest first.
+func (c *Client) Comments(ctx context.Context, number int) ([]triage.Post, error) {
+	type comment struct {
+		ID      int64     `json:"id"`
+		Body    prose     `json:"body"`
+		User    account   `json:"user"`
+		Created time.Time `json:"created_at"`
+	}
+	var posts []triage.Post
+	err := eachPage(ctx, c, c.url("/issues/%d/comments?per_page=%d", number, PageSize), true, func(comments []comment) {
+		for _, m := range comments {
+			posts = append(posts, triage.Post{ID: m.ID, Author: string(m.User.Login), Bot: m.User.bot(), At: m.Created, Body: string(m.Body)})
+		}
+	})
+	return posts, err
+}
+
+// Events lists who labelled, closed and reopened an issue, and the commits that refer to it.
+func (c *Client) Events(ctx context.Context, number int) ([]triage.IssueEvent, error) {
+	type event struct {
+		Kind    line       `json:"event"`
+		Actor   account    `json:"actor"`
+		Label   labelReply `json:"label"`
+		Commit  line       `json:"commit_id"`
+		Created time.Time  `json:"created_at"`
+	}
+	var events []triage.IssueEvent
+	err := eachPage(ctx, c, c.url("/issues/%d/events?per_page=%d", number, PageSize), true, func(list []event) {
+		for _, e := range list {
+			if e.Kind == "labeled" || e.Kind == "closed" || e.Kind == "reopened" || e.Kind == "referenced" {
+				events = append(events, triage.IssueEvent{
+					Kind: string(e.Kind), Actor: string(e.Actor.Login), Bot: e.Actor.bot(), Label: string(e.Label.Name), Commit: string(e.Commit), At: e.Created,
+				})
+			}
+		}
+	})
+	return events, err
+}
+
+// issueChange never holds the whole set of labels, which would replace it.
+type issueChange struct {
+	Title  string `json:"title,omitempty"`
+	Body   string `json:"body,omitempty"`
+	State  string `json:"state,omitempty"`
+	Reason string `json:"state_reason,omitempty"`
+}
+
+// CreateIssue opens an issue.
+func (c *Client) CreateIssue(ctx context.Context, title, body string) error {
+	return write(ctx, c, http.MethodPost, c.url("/issues"), &issueChange{Title: title, Body: body})
+}
+
+// SetBody replaces an issue's body.
+func (c *Client) SetBody(ctx context.Context, number int, body string) error {
+	return write(ctx, c, http.MethodPatch, c.url("/issues/%d", number), &issueChange{Body: body})
+}
+
+// SetState makes an issue "open" or "closed". The reason may be empty.
+func (c *Client) SetState(ctx context.Context, number int, state, reason string) error {
+	return write(ctx, c, http.MethodPatch, c.url("/issues/%d", number), &issueChange{State: state, Reason: reason})
+}
+
+// Comment posts a comment.
+func (c *Client) Comment(ctx context.Context, number int, body string) error {
+	return write(ctx, c, http.MethodPost, c.url("/issues/%d/comments", number), &issueChange{Body: body})
+}
+
+// AddLabel adds one label, and creates it if the repository lacks it.
+func (c *Client) AddLabel(ctx context.Context, number int, label string) error {
+	type addition struct {
+		Labels []string `json:"labels"`
+	}
+	return write(ctx, c, http.MethodPost, c.url("/issues/%d/labels", number), &addition{[]string{label}})
+}
+
+// RemoveLabel removes one label. That the issue lacks it is no error, but any other 404 is.
+func (c *Client) RemoveLabel(ctx context.Context, number int, label string) error {
+	err := write[struct{}](ctx, c, http.MethodDelete, c.url("/issues/%d/labels/%s", number, url.PathEscape(label)), nil)
+	if failure, ok := errors.AsType[*Error](err); ok && failure.Kind == NotFound && strings.Contains(failure.Message, "Label does not exist") {
+		return nil
+	}
+	return err
+}

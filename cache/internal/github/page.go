@@ -1,0 +1,122 @@
+package github
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/gh-oncall/gh-oncall/triage"
+)
+
+const replyLimit = 64 << 20
+
+// Memo keeps replies, so that asking for an unchanged one costs no quota.
+type Memo interface {
+	Recall(ctx context.Context, url string) (etag string, reply []byte, err error) // an empty etag for none
+	Remember(ctx context.Context, url, etag string, reply []byte) error
+}
+
+// A page is a reply cut down to the fields that we decode, with its text cleaned.
+type page[T any] struct {
+	Value  T
+	Next   string
+	Scopes string
+}
+
+// get reads one page, from the memo if GitHub says that it is unchanged.
+func get[T any](ctx context.Context, c *Client, url string) (page[T], error) {
+	var known page[T]
+	etag, reply, err := c.host.Memo.Recall(ctx, url)
+	if err != nil {
+		return known, err
+	}
+	if json.Unmarshal(reply, &known) != nil {
+		etag = ""
+	}
+	fresh, newTag, err := fetch[T](ctx, c, url, etag)
+	switch {
+	case errors.Is(err, errUnchanged):
+		return known, nil
+	case err != nil || newTag == "":
+		return fresh, err
+	}
+	if reply, err = json.Marshal(fresh); err != nil {
+		return fresh, err
+	}
+	return fresh, c.host.Memo.Remember(ctx, url, newTag, reply)
+}
+
+var errUnchanged = errors.New("not modified")
+
+// fetch reads one page without the memo, and returns its ETag.
+func fetch[T any](ctx context.Context, c *Client, url, etag string) (fresh page[T], newTag string, err error) {
+	err = c.read(ctx, request{url: url, etag: etag}, func(_ context.Context, response *http.Response) error {
+		if response.StatusCode == http.StatusNotModified && etag != "" {
+			return errUnchanged
+		}
+		var value *T
+		err := json.NewDecoder(io.LimitReader(response.Body, replyLimit)).Decode(&value)
+		if KindOf(err) != "" || ctx.Err() != nil {
+			return err
+		}
+		if checked, ok := any(value).(interface{ whole() bool }); err != nil || value == nil || ok && !checked.whole() {
+			return &Error{Kind: Server, Message: "GitHub's reply is malformed", Fix: "try again later"}
+		}
+		fresh = page[T]{*value, nextLink(response.Header), response.Header.Get("X-OAuth-Scopes")}
+		newTag = response.Header.Get("ETag")
+		return nil
+	})
+	return fresh, newTag, err
+}
+
+func nextLink(header http.Header) string {
+	for link := range strings.SplitSeq(header.Get("Link"), "<") {
+		if target, params, _ := strings.Cut(link, ">"); strings.Contains(params, `rel="next"`) {
+			return target
+		}
+	}
+	return ""
+}
+
+// maxPages bounds a list that is read whole.
+const maxPages = 100
+
+// eachPage follows the Link headers of a list, through the memo if remember is set.
+func eachPage[T any](ctx context.Context, c *Client, url string, remember bool, use func(T)) error {
+	for range maxPages {
+		var p page[T]
+		var err error
+		if remember {
+			p, err = get[T](ctx, c, url)
+		} else {
+			p, _, err = fetch[T](ctx, c, url, "")
+		}
+		if err != nil {
+			return err
+		}
+		use(p.Value)
+		if url = p.Next; url == "" {
+			return nil
+		}
+	}
+	return &Error{Kind: TooLarge, Message: "the list has more than 10,000 entries"}
+}
+
+// line is a stranger's one-line text, cleaned as it is decoded.
+type line string
+
+func (l *line) UnmarshalText(raw []byte) error {
+	*l = line(triage.CleanLine(string(raw)))
+	return nil
+}
+
+// prose is a stranger's Markdown, cleaned as it is decoded.
+type prose string
+
+func (p *prose) UnmarshalText(raw []byte) error {
+	*p = prose(triage.CleanText(string(raw)))
+	return nil
+}

@@ -1,0 +1,161 @@
+package github
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/gh-oncall/gh-oncall/triage"
+)
+
+// PageSize is how many entries a page of a list holds.
+const PageSize = 100
+
+type repoRef struct {
+	ID       int64 `json:"id"`
+	FullName line  `json:"full_name,omitempty"`
+}
+
+type runReply struct {
+	ID         int64       `json:"id"`
+	Attempt    int         `json:"run_attempt"`
+	WorkflowID int64       `json:"workflow_id"`
+	Name       line        `json:"name"`
+	Path       line        `json:"path"`
+	Event      line        `json:"event"`
+	Branch     line        `json:"head_branch"`
+	SHA        line        `json:"head_sha"`
+	Status     line        `json:"status"`
+	Conclusion line        `json:"conclusion"`
+	Created    time.Time   `json:"created_at"`
+	Started    time.Time   `json:"run_started_at"`
+	Updated    time.Time   `json:"updated_at"`
+	Repo       repoRef     `json:"repository"`
+	HeadRepo   *repoRef    `json:"head_repository"`
+	Pulls      []pullReply `json:"pull_requests,omitempty"`
+}
+
+func (r *runReply) whole() bool { return r.ID != 0 }
+
+func (r *runReply) run() triage.Run {
+	run := triage.Run{
+		ID: r.ID, Attempt: max(r.Attempt, 1), WorkflowID: r.WorkflowID, Workflow: string(cmp.Or(r.Name, r.Path)),
+		Event: string(r.Event), Branch: string(r.Branch), SHA: string(r.SHA), Status: string(r.Status), Conclusion: string(r.Conclusion),
+		Created: r.Created, Started: cmp.Or(r.Started, r.Created), Updated: r.Updated,
+	}
+	switch {
+	case r.HeadRepo == nil && run.ForPull():
+		run.Fork = "(deleted)"
+	case r.HeadRepo != nil && (r.HeadRepo.ID != r.Repo.ID || r.HeadRepo.FullName != r.Repo.FullName):
+		run.Fork = string(r.HeadRepo.FullName)
+	}
+	// The list holds every open pull request with this head, other repositories' too.
+	if i := slices.IndexFunc(r.Pulls, func(pull pullReply) bool { return pull.Base.Repo.ID == r.Repo.ID }); i >= 0 && run.ForPull() {
+		run.Pull, run.Base = r.Pulls[i].Number, string(r.Pulls[i].Base.Ref)
+	}
+	return run
+}
+
+type runsReply struct {
+	Runs []runReply `json:"workflow_runs"`
+}
+
+func (r *runsReply) whole() bool { return r.Runs != nil }
+
+func (r *runsReply) runs() []triage.Run {
+	runs := make([]triage.Run, len(r.Runs))
+	for i := range r.Runs {
+		runs[i] = r.Runs[i].run()
+	}
+	return runs
+}
+
+// Runs reads one page of all runs, newest first. The list is unfiltered, since
+// filtered ones stop at 1,000 results and can be stale.
+func (c *Client) Runs(ctx context.Context, number int) (runs []triage.Run, more bool, err error) {
+	p, err := get[runsReply](ctx, c, c.url("/actions/runs?per_page=%d&page=%d", PageSize, number))
+	return p.Value.runs(), p.Next != "", err
+}
+
+// FailuresOn returns a branch's latest failed runs. It is a hint: any may be missing.
+func (c *Client) FailuresOn(ctx context.Context, branch string) ([]triage.Run, error) {
+	p, err := get[runsReply](ctx, c, c.url("/actions/runs?per_page=%d&status=failure&branch=%s", PageSize, url.QueryEscape(branch)))
+	return p.Value.runs(), err
+}
+
+// RunsLike returns the latest runs with a run's workflow, event and branch. It is a hint too.
+func (c *Client) RunsLike(ctx context.Context, run triage.Run) ([]triage.Run, error) {
+	query := url.Values{"branch": {run.Branch}, "event": {run.Event}}
+	p, err := get[runsReply](ctx, c, c.url("/actions/workflows/%d/runs?%s", run.WorkflowID, query.Encode()))
+	if KindOf(err) == NotFound { // a workflow that an organization's ruleset runs
+		p, err = get[runsReply](ctx, c, c.url("/actions/runs?per_page=%d&%s", PageSize, query.Encode()))
+	}
+	return p.Value.runs(), err
+}
+
+// Run reads one run.
+func (c *Client) Run(ctx context.Context, id int64) (triage.Run, error) {
+	p, err := get[runReply](ctx, c, c.url("/actions/runs/%d", id))
+	return p.Value.run(), err
+}
+
+type jobsReply struct {
+	Jobs []struct {
+		ID         int64     `json:"id"`
+		Name       line      `json:"name"`
+		Conclusion line      `json:"conclusion"`
+		Started    time.Time `json:"started_at"`
+		Completed  time.Time `json:"completed_at"`
+		Steps      []struct{ Name, Conclusion line }
+	}
+}
+
+func (r *jobsReply) whole() bool { return r.Jobs != nil }
+
+// Jobs lists one attempt's jobs, with those that it carried over from the attempt before.
+func (c *Client) Jobs(ctx context.Context, run int64, attempt int) ([]triage.Job, error) {
+	var jobs []triage.Job
+	err := eachPage(ctx, c, c.url("/actions/runs/%d/attempts/%d/jobs?per_page=%d", run, attempt, PageSize), false, func(reply jobsReply) {
+		for _, listed := range reply.Jobs {
+			job := triage.Job{
+				ID: listed.ID, Attempt: attempt, Name: string(listed.Name), Conclusion: string(listed.Conclusion),
+				Started: listed.Started, Completed: listed.Completed,
+			}
+			for _, step := range listed.Steps {
+				if job.Step == "" && (step.Conclusion == "failure" || step.Conclusion == "timed_out" || step.Conclusion == "cancelled") {
+					job.Step = string(step.Name)
+				}
+			}
+			jobs = append(jobs, job)
+		}
+	})
+	return jobs, err
+}
+
+// Annotations returns the messages of a job's annotations, without its warnings.
+func (c *Client) Annotations(ctx context.Context, job int64) ([]string, error) {
+	type annotation struct {
+		Level   line  `json:"annotation_level"`
+		Message prose `json:"message"`
+	}
+	var messages []string
+	err := eachPage(ctx, c, c.url("/check-runs/%d/annotations?per_page=%d", job, PageSize), false, func(list []annotation) {
+		for _, a := range list {
+			if a.Message != "" && a.Level != "warning" && a.Level != "notice" {
+				messages = append(messages, string(a.Message))
+			}
+		}
+	})
+	if Absent(err) {
+		return nil, nil
+	}
+	return messages, err
+}
+
+// RerunFailedJobs asks once for a new attempt of a run's failed jobs.
+func (c *Client) RerunFailedJobs(ctx context.Context, run int64) error {
+	return write(ctx, c, http.MethodPost, c.url("/actions/runs/%d/rerun-failed-jobs", run), &struct{}{})
+}

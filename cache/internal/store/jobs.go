@@ -1,0 +1,94 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/gh-oncall/gh-oncall/triage"
+)
+
+// Lack is what is wrong with a job's log. The words are stored.
+type Lack string
+
+// The lacks.
+const (
+	NoLack     Lack = ""
+	LogExpired Lack = "log_expired"
+	LogAbsent  Lack = "log_absent"
+	LogCut     Lack = "log_cut"
+	LogFailed  Lack = "log_failed" // a fault that a retry may mend
+	NoNotes    Lack = "annotations"
+)
+
+// absentTries is how many syncs ask for a log that is not there: it may still be on its way.
+const absentTries = 3
+
+// SaveJobs stores the jobs of one attempt.
+func (s *Store) SaveJobs(ctx context.Context, repo, run int64, attempt int, jobs []triage.Job) error {
+	return s.write(ctx, func(t *tx) {
+		t.execEach(`
+			INSERT INTO jobs (repo, run, id, attempt, name, conclusion, step, started, completed) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+			ON CONFLICT DO UPDATE SET conclusion = ?6, step = ?7, started = ?8, completed = ?9`, len(jobs), func(i int) []any {
+			j := &jobs[i]
+			return []any{repo, run, j.ID, j.Attempt, j.Name, j.Conclusion, j.Step, millis(j.Started), millis(j.Completed)}
+		})
+		t.exec(`UPDATE runs SET jobs_read = ?3 WHERE repo = ?1 AND id = ?2 AND jobs_read < ?3`, repo, run, attempt)
+		t.touch(repo)
+	})
+}
+
+// SaveDiagnosis stores a job's diagnosis and, unless it is nil, its compressed log.
+func (s *Store) SaveDiagnosis(ctx context.Context, repo, run int64, job triage.Job, lack Lack, log []byte) error {
+	return s.write(ctx, func(t *tx) {
+		t.exec(`UPDATE jobs SET diagnosis = ?4 WHERE repo = ?1 AND run = ?2 AND id = ?3 AND diagnosis IS NOT ?4`, repo, run, job.ID, asJSON(job.Diagnosis))
+		t.touch(repo)
+		t.exec(`UPDATE jobs SET lack = ?4, tries = tries + (?4 = ?5) WHERE repo = ?1 AND run = ?2 AND id = ?3`, repo, run, job.ID, lack, LogAbsent)
+		if log != nil {
+			t.exec(`REPLACE INTO logs VALUES (?, ?, ?, ?, ?)`, repo, job.ID, millis(job.Completed), len(log), log)
+		}
+	})
+}
+
+// ReviseDiagnosis replaces a job's diagnosis and nothing else.
+func (s *Store) ReviseDiagnosis(ctx context.Context, repo, run int64, job triage.Job) error {
+	return s.write(ctx, func(t *tx) {
+		t.exec(`UPDATE jobs SET diagnosis = ? WHERE repo = ? AND run = ? AND id = ?`, asJSON(job.Diagnosis), repo, run, job.ID)
+		t.touch(repo)
+	})
+}
+
+// JobsToRetry returns a run's jobs whose log or annotations are worth asking for again.
+func (s *Store) JobsToRetry(ctx context.Context, repo, run int64) ([]int64, error) {
+	return column[int64](ctx, s, `SELECT id FROM jobs WHERE repo = ? AND run = ? AND (lack = ? OR lack = ? AND tries < ?)`, repo, run, LogFailed, LogAbsent, absentTries)
+}
+
+// DiagnosedOtherwise returns the runs that hold a diagnosis by another method.
+func (s *Store) DiagnosedOtherwise(ctx context.Context, repo int64, method string) ([]int64, error) {
+	return column[int64](ctx, s, `SELECT DISTINCT run FROM jobs WHERE repo = ? AND diagnosis ->> 'method' <> ?`, repo, method)
+}
+
+// Lacking counts the jobs with one lack, and gives the latest one's run and reason.
+type Lacking struct {
+	Lack   Lack
+	Jobs   int
+	Run    int64
+	Reason string
+}
+
+// Lacks sums up what is wrong with the logs of the runs since a time, and of some older ones.
+func (s *Store) Lacks(ctx context.Context, repo int64, since time.Time, older []int64) ([]Lacking, error) {
+	var lacks []Lacking
+	var l Lacking
+	err := s.each(ctx, `
+		SELECT j.lack, count(*), max(j.run), coalesce(j.diagnosis ->> 'missing', '')
+		FROM jobs j INDEXED BY jobs_lacking CROSS JOIN runs r ON r.repo = j.repo AND r.id = j.run
+		WHERE j.repo = ? AND j.lack <> '' AND (r.created >= ? OR r.id IN (SELECT value FROM json_each(?))) AND NOT (r.gone AND j.lack = ?) GROUP BY j.lack`,
+		[]any{repo, millis(since), asJSON(&older), LogFailed}, []any{&l.Lack, &l.Jobs, &l.Run, &l.Reason}, func() { lacks = append(lacks, l) })
+	return lacks, err
+}
+
+// Log returns a job's compressed log, or nil.
+func (s *Store) Log(ctx context.Context, repo, job int64) (log []byte, err error) {
+	_, err = s.one(ctx, `SELECT gzip FROM logs WHERE repo = ? AND job = ?`, []any{repo, job}, &log)
+	return log, err
+}

@@ -1,0 +1,48 @@
+package store
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"io"
+	"sync"
+)
+
+// A gzip writer is over a megabyte, and a sync stores many small replies.
+var packers = sync.Pool{New: func() any {
+	packer, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed)
+	return packer
+}}
+
+// Pack compresses data as one gzip member. Members can be joined end to end.
+func Pack(data []byte) []byte {
+	var packed bytes.Buffer
+	packer := packers.Get().(*gzip.Writer)
+	defer packers.Put(packer)
+	packer.Reset(&packed)
+	_, _ = packer.Write(data) // a buffer takes everything
+	_ = packer.Close()
+	return packed.Bytes()
+}
+
+// Recall returns the stored reply for a URL. The ETag is empty when there is none.
+func (s *Store) Recall(ctx context.Context, url string) (etag string, reply []byte, err error) {
+	var packed []byte
+	if found, err := s.one(ctx, `SELECT etag, gzip FROM replies WHERE url = ?`, []any{url}, &etag, &packed); !found {
+		return "", nil, err
+	}
+	reader, err := gzip.NewReader(bytes.NewReader(packed))
+	if err == nil {
+		reply, err = io.ReadAll(reader)
+	}
+	if err != nil {
+		etag = "" // so it is asked for again
+	}
+	return etag, reply, nil
+}
+
+// Remember stores a reply.
+func (s *Store) Remember(ctx context.Context, url, etag string, reply []byte) error {
+	packed := Pack(reply)
+	return s.write(ctx, func(t *tx) { t.exec(`REPLACE INTO replies VALUES (?, ?, unixepoch() * 1000, ?)`, url, etag, packed) })
+}

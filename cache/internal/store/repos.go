@@ -1,0 +1,152 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/gh-oncall/gh-oncall/triage"
+)
+
+// Repo is a stored repository.
+type Repo struct {
+	triage.Repo
+	Key        int64 // ours; 0 for a repository that is not stored
+	Viewer     string
+	Rerun      triage.Ability
+	Generation int64
+	State      SyncState
+}
+
+// SyncState is how far a repository's sync has come. Its JSON names never change.
+type SyncState struct {
+	Synced  time.Time    `json:"synced,omitzero"`
+	Syncing bool         `json:"syncing,omitempty"` // a sync began and has not ended
+	Gaps    []triage.Gap `json:"gaps,omitempty"`
+	Runs    int          `json:"runs,omitempty"`
+	Issues  int          `json:"issues,omitempty"`
+
+	RunsFrom  time.Time `json:"runs_from,omitzero"` // every run created from here to RunsTo is listed
+	RunsTo    time.Time `json:"runs_to,omitzero"`
+	IssuesTo  time.Time `json:"issues_to,omitzero"`   // every issue updated up to here is read
+	IssuesTop string    `json:"issues_top,omitempty"` // stands for the first page of issues
+	Swept     time.Time `json:"swept,omitzero"`
+	SweepPage int       `json:"sweep_page,omitempty"` // where the next sweep goes on
+	Settled   int64     `json:"settled,omitempty"`    // the generation at which nothing was left to fetch
+
+	Method   string `json:"method,omitempty"`   // of the stored diagnoses
+	Tracking string `json:"tracking,omitempty"` // the rules by which issues were chosen and read
+}
+
+// Repo finds a repository by any name that it has had.
+func (s *Store) Repo(ctx context.Context, host, name string) (Repo, error) {
+	repo := Repo{Repo: triage.Repo{Name: name}, Rerun: triage.RerunUnknown}
+	_, err := s.one(ctx, `
+		SELECT r.id, r.github_id, r.name, r.url, r.default_branch, r.viewer, r.rerun, r.generation, r.state
+		FROM repo_names n JOIN repos r ON r.id = n.repo WHERE n.host = ? AND n.name = ?`, []any{host, name},
+		&repo.Key, &repo.ID, &repo.Name, &repo.URL, &repo.DefaultBranch, &repo.Viewer, &repo.Rerun, &repo.Generation, asJSON(&repo.State))
+	return repo, err
+}
+
+// SaveRepo stores what GitHub said of the repository that was asked for by this name.
+func (s *Store) SaveRepo(ctx context.Context, host, asked string, repo Repo) (Repo, error) {
+	err := s.write(ctx, func(t *tx) {
+		t.exec(`
+			INSERT INTO repos (host, github_id, name, url, default_branch, viewer, rerun) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+			ON CONFLICT DO UPDATE SET name = ?3, url = ?4, default_branch = ?5, viewer = ?6, rerun = ?7,
+				generation = generation + ((name, url, default_branch) <> (?3, ?4, ?5))`,
+			host, repo.ID, repo.Name, repo.URL, repo.DefaultBranch, repo.Viewer, repo.Rerun)
+		for _, name := range []string{asked, repo.Name} {
+			t.exec(`REPLACE INTO repo_names SELECT host, ?, id FROM repos WHERE host = ? AND github_id = ?`, name, host, repo.ID)
+		}
+	})
+	if err != nil {
+		return repo, err
+	}
+	return s.Repo(ctx, host, repo.Name)
+}
+
+// HasRepos reports whether any repository is stored.
+func (s *Store) HasRepos(ctx context.Context) (bool, error) {
+	return s.one(ctx, `SELECT 1 FROM repos LIMIT 1`, nil, new(int))
+}
+
+// UpdateState changes a repository's sync state in one transaction, and returns the result.
+func (s *Store) UpdateState(ctx context.Context, repo int64, change func(*SyncState)) (SyncState, error) {
+	var state SyncState
+	err := s.write(ctx, func(t *tx) {
+		t.err = t.sql.QueryRowContext(t.ctx, `SELECT state FROM repos WHERE id = ?`, repo).Scan(asJSON(&state))
+		change(&state)
+		t.exec(`UPDATE repos SET state = ? WHERE id = ?`, asJSON(&state), repo)
+	})
+	return state, err
+}
+
+// Generation returns a number that rises whenever a repository's facts change.
+func (s *Store) Generation(ctx context.Context, repo int64) (generation int64, err error) {
+	_, err = s.one(ctx, `SELECT generation FROM repos WHERE id = ?`, []any{repo}, &generation)
+	return generation, err
+}
+
+// Analysis returns the analysis stored under a key, or nil.
+func (s *Store) Analysis(ctx context.Context, repo int64, key string) (data []byte, err error) {
+	_, err = s.one(ctx, `SELECT data FROM analyses WHERE repo = ? AND key = ?`, []any{repo, key}, &data)
+	return data, err
+}
+
+// SaveAnalysis replaces a repository's stored analysis.
+func (s *Store) SaveAnalysis(ctx context.Context, repo int64, key string, data []byte) error {
+	return s.write(ctx, func(t *tx) { t.exec(`REPLACE INTO analyses VALUES (?, ?, ?)`, repo, key, data) })
+}
+
+// Facts loads all that an analysis needs.
+func (s *Store) Facts(ctx context.Context, repo Repo) (facts triage.Facts, err error) {
+	facts.Repo = repo.Repo
+	if facts.Runs, err = s.Runs(ctx, repo.Key, time.Time{}); err != nil {
+		return facts, err
+	}
+	if facts.Issues, err = s.issues(ctx, `repo = ?`, repo.Key); err != nil {
+		return facts, err
+	}
+	if facts.Pulls, err = s.pulls(ctx, `repo = ?`, repo.Key); err != nil {
+		return facts, err
+	}
+	if facts.Triagers, err = s.Triagers(ctx, repo.Key); err != nil {
+		return facts, err
+	}
+	facts.Actions, err = s.Journal(ctx, []int64{repo.Key})
+	return facts, err
+}
+
+// A Milestone names a time that is stored once for the whole database.
+type Milestone string
+
+// The milestones.
+const (
+	DemoEpoch Milestone = "demo_epoch" // set only in the demo's database
+	NextWrite Milestone = "next_write" // no process writes to GitHub before it
+)
+
+// Milestone returns a stored time, or zero.
+func (s *Store) Milestone(ctx context.Context, name Milestone) (at time.Time, err error) {
+	_, err = s.one(ctx, `SELECT at FROM meta WHERE key = ?`, []any{name}, moment{&at})
+	return at, err
+}
+
+// SetMilestone stores a time.
+func (s *Store) SetMilestone(ctx context.Context, name Milestone, at time.Time) error {
+	return s.write(ctx, func(t *tx) { t.exec(`REPLACE INTO meta VALUES (?, ?)`, name, millis(at)) })
+}
+
+// Seen returns when each row, by its key, was last looked at.
+func (s *Store) Seen(ctx context.Context) (map[string]time.Time, error) {
+	seen := map[string]time.Time{}
+	var key string
+	var at time.Time
+	err := s.each(ctx, `SELECT key, at FROM seen`, nil, []any{&key, moment{&at}}, func() { seen[key] = at })
+	return seen, err
+}
+
+// MarkSeen notes that a row was looked at.
+func (s *Store) MarkSeen(ctx context.Context, key string, at time.Time) error {
+	return s.write(ctx, func(t *tx) { t.exec(`REPLACE INTO seen VALUES (?, ?)`, key, millis(at)) })
+}

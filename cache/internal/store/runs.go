@@ -1,0 +1,178 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/gh-oncall/gh-oncall/triage"
+)
+
+// SaveRuns stores runs as they were just read. One created before since is only
+// updated, and a reply that lags behind what is stored is ignored.
+func (s *Store) SaveRuns(ctx context.Context, repo int64, runs []triage.Run, since time.Time) error {
+	const upsert = `
+		INSERT INTO runs (repo, id, attempt, workflow_id, workflow, event, branch, fork, sha, status, conclusion, created, started, updated, pull, base)
+		SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16
+		WHERE ?12 >= ?17 OR EXISTS (SELECT 1 FROM runs WHERE repo = ?1 AND id = ?2)
+		ON CONFLICT DO UPDATE SET
+			attempt = ?3, workflow_id = ?4, workflow = ?5, event = ?6, branch = ?7, fork = ?8, sha = ?9, status = ?10, conclusion = ?11,
+			created = ?12, started = ?13, updated = ?14, pull = iif(pull, pull, ?15), base = iif(?16 = '', base, ?16), gone = 0,
+			jobs_read = iif(conclusion = ?11, jobs_read, min(jobs_read, ?3 - 1)),
+			inspected = iif(conclusion = ?11, inspected, min(inspected, ?3 - 1))
+		WHERE gone OR ?3 > attempt OR ?3 = attempt AND (?14 > updated
+			OR (status, conclusion) <> (?10, ?11) AND (?10 = 'completed' OR status <> 'completed'))`
+	return s.write(ctx, func(t *tx) {
+		t.execEach(upsert, len(runs), func(i int) []any {
+			r := &runs[i]
+			return []any{
+				repo, r.ID, r.Attempt, r.WorkflowID, r.Workflow, r.Event, r.Branch, r.Fork, r.SHA, r.Status, r.Conclusion,
+				millis(r.Created), millis(r.Started), millis(r.Updated), r.Pull, r.Base, millis(since),
+			}
+		})
+		t.touch(repo)
+	})
+}
+
+// MarkGone notes that GitHub does not have a run. What was read of it stays.
+func (s *Store) MarkGone(ctx context.Context, repo, run int64) error {
+	return s.write(ctx, func(t *tx) {
+		t.exec(`
+			INSERT INTO runs VALUES (?, ?, 1, 0, '', '', '', '', '', 'completed', '', 0, 0, 0, 0, '', 1, 0, 0)
+			ON CONFLICT DO UPDATE SET gone = 1 WHERE NOT gone`, repo, run)
+		t.touch(repo)
+	})
+}
+
+// MarkInspected notes that all failures up to an attempt of a run have been read.
+func (s *Store) MarkInspected(ctx context.Context, repo, run int64, attempt int) error {
+	return s.write(ctx, func(t *tx) { t.exec(`UPDATE runs SET inspected = ? WHERE repo = ? AND id = ?`, attempt, repo, run) })
+}
+
+// Runs returns the runs created since a time, oldest first, with their jobs.
+func (s *Store) Runs(ctx context.Context, repo int64, since time.Time) ([]triage.Run, error) {
+	return s.runs(ctx, true, `r.repo = ? AND r.created >= ?`, repo, millis(since))
+}
+
+// Outlines is Runs without the jobs' diagnoses, and so much cheaper. Only a
+// cancelled job that has a cause, such as a timeout, gets an empty one.
+func (s *Store) Outlines(ctx context.Context, repo int64, since time.Time) ([]triage.Run, error) {
+	return s.runs(ctx, false, `r.repo = ? AND r.created >= ?`, repo, millis(since))
+}
+
+// Run returns one run with its jobs. Its ID is 0 when it is not stored.
+func (s *Store) Run(ctx context.Context, repo, id int64) (triage.Run, error) {
+	runs, err := s.runs(ctx, true, `r.repo = ? AND r.id = ?`, repo, id)
+	if len(runs) == 0 {
+		return triage.Run{}, err
+	}
+	return runs[0], err
+}
+
+// RunsAfter returns the runs of the same workflow and branch that are no older than run.
+func (s *Store) RunsAfter(ctx context.Context, repo int64, run triage.Run) ([]triage.Run, error) {
+	return s.runs(ctx, false, `r.repo = ? AND r.created >= ? AND r.workflow_id = ? AND r.branch = ?`, repo, millis(run.Created), run.WorkflowID, run.Branch)
+}
+
+func (s *Store) runs(ctx context.Context, diagnoses bool, where string, args ...any) ([]triage.Run, error) {
+	var count int
+	if _, err := s.one(ctx, `SELECT count(*) FROM runs r WHERE `+where, args, &count); err != nil {
+		return nil, err
+	}
+	runs := make([]triage.Run, 0, count)
+	withJobs := map[int64]int{}
+	words := map[string]string{} // most texts repeat, and a month of runs would hold each copy
+	var r triage.Run
+	err := s.each(ctx, `
+		SELECT id, attempt, workflow_id, workflow, event, branch, fork, sha, status, conclusion, created, started, updated, pull, base, gone, jobs_read
+		FROM runs r WHERE `+where+` ORDER BY created, id`, args,
+		[]any{
+			&r.ID, &r.Attempt, &r.WorkflowID, &r.Workflow, &r.Event, &r.Branch, &r.Fork, &r.SHA, &r.Status, &r.Conclusion,
+			moment{&r.Created}, moment{&r.Started}, moment{&r.Updated}, &r.Pull, &r.Base, &r.Gone, &r.JobsRead,
+		},
+		func() {
+			share(words, &r.Workflow, &r.Event, &r.Branch, &r.Status, &r.Conclusion, &r.Base)
+			if r.JobsRead > 0 {
+				withJobs[r.ID] = len(runs)
+			}
+			runs = append(runs, r)
+		})
+	if err != nil || len(withJobs) == 0 {
+		return runs, err
+	}
+	diagnosis := `iif(j.conclusion = 'cancelled' AND j.diagnosis ->> 'causes' IS NOT NULL, '{}', NULL)`
+	if diagnoses {
+		diagnosis = "j.diagnosis"
+	}
+	var run int64
+	var job triage.Job
+	err = s.each(ctx, `
+		SELECT j.run, j.id, j.attempt, j.name, j.conclusion, j.step, j.started, j.completed, `+diagnosis+`
+		FROM runs r JOIN jobs j ON j.repo = r.repo AND j.run = r.id WHERE r.jobs_read > 0 AND `+where+` ORDER BY j.run, j.attempt, j.id`, args,
+		[]any{&run, &job.ID, &job.Attempt, &job.Name, &job.Conclusion, &job.Step, moment{&job.Started}, moment{&job.Completed}, asJSON(&job.Diagnosis)},
+		func() {
+			if i, ok := withJobs[run]; ok {
+				share(words, &job.Name, &job.Conclusion, &job.Step)
+				runs[i].Jobs = append(runs[i].Jobs, job)
+			}
+		})
+	return runs, err
+}
+
+func share(words map[string]string, texts ...*string) {
+	for _, text := range texts {
+		if known, ok := words[*text]; ok {
+			*text = known
+		} else {
+			words[*text] = *text
+		}
+	}
+}
+
+// CountRuns counts the runs created since a time that GitHub still has, as far as we know.
+func (s *Store) CountRuns(ctx context.Context, repo int64, since time.Time) (count int, err error) {
+	_, err = s.one(ctx, `SELECT count(*) FROM runs WHERE repo = ? AND created >= ? AND NOT gone`, []any{repo, millis(since)}, &count)
+	return count, err
+}
+
+// Unfinished returns the runs that had not ended when they were last read.
+func (s *Store) Unfinished(ctx context.Context, repo int64) ([]int64, error) {
+	return column[int64](ctx, s, `SELECT id FROM runs INDEXED BY runs_unfinished WHERE repo = ? AND status <> 'completed' AND NOT gone`, repo)
+}
+
+// Uninspected returns the runs since a time that failed, were cancelled or were
+// re-run, and are not fully read. They come newest first, but a branch's before all others.
+func (s *Store) Uninspected(ctx context.Context, repo int64, since time.Time, branch string, branchOnly bool) ([]int64, error) {
+	return column[int64](ctx, s, `
+		SELECT id FROM runs INDEXED BY runs_uninspected
+		WHERE repo = ?1 AND created >= ?2 AND inspected < attempt AND NOT gone
+			AND (attempt > 1 OR conclusion IN ('failure', 'timed_out', 'startup_failure', 'cancelled'))
+			AND (status = 'completed' OR inspected < attempt - 1) AND (branch = ?3 OR NOT ?4)
+		ORDER BY branch = ?3 DESC, created DESC`, repo, millis(since), branch, branchOnly)
+}
+
+// SavePull stores a pull request, and that a run belongs to it. Nil files keep the stored ones.
+func (s *Store) SavePull(ctx context.Context, repo, run int64, pull triage.Pull) error {
+	return s.write(ctx, func(t *tx) {
+		t.exec(`
+			INSERT INTO pulls VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE SET open = ?3, base = ?4, files = iif(?5 = 'null', files, ?5)
+			WHERE (open, base) <> (?3, ?4) OR ?5 NOT IN ('null', files)`, repo, pull.Number, pull.Open, pull.Base, asJSON(&pull.Files))
+		t.exec(`UPDATE runs SET pull = ?3 WHERE repo = ?1 AND id = ?2 AND pull <> ?3`, repo, run, pull.Number)
+		t.touch(repo)
+	})
+}
+
+// Pull returns a stored pull request, or nil.
+func (s *Store) Pull(ctx context.Context, repo int64, number int) (*triage.Pull, error) {
+	pulls, err := s.pulls(ctx, `repo = ? AND number = ?`, repo, number)
+	if pull, ok := pulls[number]; ok {
+		return &pull, err
+	}
+	return nil, err
+}
+
+func (s *Store) pulls(ctx context.Context, where string, args ...any) (map[int]triage.Pull, error) {
+	pulls := map[int]triage.Pull{}
+	var p triage.Pull
+	err := s.each(ctx, `SELECT number, open, base, files FROM pulls WHERE `+where, args, []any{&p.Number, &p.Open, &p.Base, asJSON(&p.Files)}, func() { pulls[p.Number] = p })
+	return pulls, err
+}

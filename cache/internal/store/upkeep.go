@@ -1,0 +1,68 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+// Prune drops the runs created before a time, but for the record of each
+// failure and of the passes that bear on it.
+func (s *Store) Prune(ctx context.Context, repo int64, before time.Time, witnesses []int64) error {
+	return s.write(ctx, func(t *tx) {
+		t.exec(`
+			DELETE FROM runs WHERE repo = ?1 AND created < ?2 AND created > 0
+				AND conclusion NOT IN ('failure', 'timed_out', 'startup_failure')
+				AND id NOT IN (SELECT value FROM json_each(?3) WHERE type = 'integer')
+				AND id NOT IN (SELECT value FROM issues, json_each(cited) WHERE repo = ?1 AND type = 'integer')
+				AND NOT EXISTS (SELECT 1 FROM jobs WHERE repo = ?1 AND run = runs.id AND (conclusion IN ('failure', 'timed_out') OR diagnosis ->> 'causes' IS NOT NULL))`,
+			repo, millis(before), asJSON(&witnesses))
+		t.touch(repo)
+		t.exec(`DELETE FROM pulls WHERE repo = ?1 AND number NOT IN (SELECT pull FROM runs WHERE repo = ?1)`, repo)
+		t.exec(`DELETE FROM replies WHERE stored < unixepoch('now', '-30 days') * 1000`)
+	})
+}
+
+// TrimLogs drops the oldest logs until the rest fit into limit bytes.
+func (s *Store) TrimLogs(ctx context.Context, limit int64) error {
+	return s.write(ctx, func(t *tx) {
+		t.exec(`
+			DELETE FROM logs WHERE rowid IN (
+				SELECT id FROM (SELECT rowid AS id, sum(size) OVER (ORDER BY completed DESC, rowid DESC) AS total FROM logs) WHERE total > ?)`, limit)
+	})
+}
+
+// Distrust makes the next sync read everything of a repository again. Nothing that GitHub may have dropped is lost.
+func (s *Store) Distrust(ctx context.Context, repo int64) error {
+	return s.write(ctx, func(t *tx) {
+		t.exec(`DELETE FROM replies`)
+		t.exec(`DELETE FROM people WHERE repo = ?`, repo)
+		t.exec(`DELETE FROM run_notes WHERE repo_id = ?`, repo)
+		t.exec(`UPDATE issues SET version = '' WHERE repo = ?`, repo)
+		t.exec(`UPDATE runs SET inspected = 0, updated = updated - 1 WHERE repo = ? AND updated > 0`, repo)
+		t.exec(`UPDATE jobs SET lack = ? WHERE repo = ? AND lack IN (?, ?)`, LogFailed, repo, LogAbsent, NoNotes)
+		t.exec(`UPDATE repos SET state = json_remove(state, '$.runs_from', '$.runs_to', '$.issues_to', '$.settled') WHERE id = ?`, repo)
+		t.touch(repo)
+	})
+}
+
+// Wipe empties the database, journal and all. It is only for the demo's.
+func (s *Store) Wipe(ctx context.Context) error {
+	return s.write(ctx, func(t *tx) {
+		for _, table := range []string{"actions", "seen", "analyses", "replies", "people", "issues", "pulls", "logs", "runs", "repo_names", "repos", "meta"} {
+			t.exec(`DELETE FROM ` + table)
+		}
+	})
+}
+
+// Check looks the whole file over, and returns its size in bytes.
+func (s *Store) Check(ctx context.Context) (size int64, err error) {
+	var verdict string
+	if _, err := s.one(ctx, `SELECT (SELECT quick_check FROM pragma_quick_check(1)), page_count * page_size FROM pragma_page_count, pragma_page_size`, nil, &verdict, &size); err != nil {
+		return 0, err
+	}
+	if verdict != "ok" {
+		return size, s.flagDamage(errors.New(verdict))
+	}
+	return size, nil
+}
