@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gh-oncall/gh-oncall/triage"
+)
+
+type issueJSON struct {
+	Repo          string        `json:"repo"`
+	Number        int           `json:"number"`
+	Title         string        `json:"title"`
+	State         string        `json:"state"`
+	Why           []triage.Why  `json:"why"`
+	Finding       string        `json:"finding"`
+	Options       []optionJSON  `json:"options"`
+	Runs          []int64       `json:"runs"`
+	Refs          []int         `json:"refs"`
+	Earlier       []int         `json:"earlier"`
+	BlockedReruns []int64       `json:"blocked_reruns"`
+	WaitingSince  *time.Time    `json:"waiting_since"`
+	Decision      *decisionJSON `json:"decision"`
+	Prior         *decisionJSON `json:"earlier_decision"`
+	Labels        []string      `json:"labels"`
+	Clusters      []string      `json:"clusters"`
+	Severity      string        `json:"severity,omitempty"`
+	Expires       time.Time     `json:"expires,omitzero"`
+	Unverified    []string      `json:"unverified"`
+}
+
+type optionJSON struct {
+	Key  string `json:"key"`
+	Text string `json:"text"`
+}
+
+type decisionJSON struct {
+	Option string      `json:"option"`
+	Text   string      `json:"text"`
+	By     string      `json:"by"`
+	At     time.Time   `json:"at"`
+	Note   string      `json:"note"`
+	Mode   triage.Mode `json:"mode"`
+}
+
+func decisionOf(d *triage.Decision) *decisionJSON {
+	if d == nil {
+		return nil
+	}
+	return &decisionJSON{d.Option, d.Text, d.By, wire(d.At), d.Note, d.Mode}
+}
+
+func issueOf(row triage.Row) issueJSON {
+	e := row.Issue
+	issue := issueJSON{
+		Repo: e.Repo, Number: e.Number, Title: e.Title, State: "closed", Why: orEmpty(e.Why), Finding: e.Finding,
+		Options: mapped(e.Options, func(o triage.Option) optionJSON { return optionJSON{o.Key, o.Text} }),
+		Runs:    orEmpty(e.Runs), Refs: orEmpty(e.Refs), Earlier: orEmpty(e.Earlier),
+		BlockedReruns: mapped(e.Blocked, func(b triage.BlockedRun) int64 { return b.Run }),
+		Decision:      decisionOf(e.Decision), Prior: decisionOf(e.Prior), Labels: orEmpty(e.Labels), Clusters: orEmpty(e.Clusters),
+		Severity: e.Severity, Expires: wire(e.Expires), Unverified: orEmpty(e.Unverified),
+	}
+	if e.Open {
+		issue.State = "open"
+	}
+	if len(e.Why) > 0 {
+		issue.WaitingSince = new(wire(e.WaitingSince))
+	}
+	return issue
+}
+
+func (a *app) inboxCommand() *cobra.Command {
+	return a.printFlags(&cobra.Command{
+		Use:               "inbox [QUERY]",
+		Short:             "List the issues that wait for a person",
+		Long:              "Security comes first, then a red default branch, then the longest waiting. Reads only the cache.\n" + queryHelp,
+		Example:           "  gh-oncall inbox\n  gh-oncall inbox is:blocked --jq '.[].blocked_reruns[]'",
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(cmd *cobra.Command, args []string) error { return a.inbox(cmd.Context(), strings.Join(args, " ")) },
+	})
+}
+
+func (a *app) inbox(ctx context.Context, query string) error {
+	board, filter, err := a.filtered(ctx, query)
+	if err != nil {
+		return err
+	}
+	rows := filter.Apply(board.Inbox)
+	return emit(a, mapped(rows, issueOf), func() error {
+		if len(rows) == 0 {
+			a.say("no escalations in the cache%s", matching(query))
+			return nil
+		}
+		return a.repoTable(board, []string{"ISSUE", "TITLE", "WHY", "OPTIONS", "WAITING"}, mapped(rows, func(row triage.Row) []string {
+			e := row.Issue
+			return []string{e.Repo, fmt.Sprintf("#%d", e.Number), row.Title(), whyList(e.Why), fmt.Sprint(len(e.Options)), a.when(board.Now, e.WaitingSince)}
+		}))
+	})
+}
+
+func whyList(why []triage.Why) string {
+	return strings.Join(mapped(why, func(w triage.Why) string { return string(w) }), ",")
+}

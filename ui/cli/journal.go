@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gh-oncall/gh-oncall/triage"
+)
+
+type actionJSON struct {
+	At      time.Time         `json:"at"`
+	By      string            `json:"by"`
+	Repo    string            `json:"repo"`
+	Action  triage.ActionKind `json:"action"`
+	Target  string            `json:"target"`
+	Status  triage.Status     `json:"status"`
+	Reason  string            `json:"reason"`
+	Outcome triage.Outcome    `json:"outcome"`
+	Summary string            `json:"summary"`
+	Detail  string            `json:"detail"`
+}
+
+func actionOf(a triage.Action) actionJSON {
+	return actionJSON{wire(a.At), a.By, a.Repo, a.Kind, a.Target(), a.Status, a.Reason, a.Outcome, a.Summary, a.Detail}
+}
+
+func (a *app) journalCommand() *cobra.Command {
+	return a.printFlags(&cobra.Command{
+		Use:     "journal",
+		Short:   "List what was done from this machine, and how it ended",
+		Long:    "Newest first. It asks GitHub only about re-kicks that are still running or unclear.",
+		Example: "  gh-oncall journal\n  gh-oncall journal --jq '.[] | select(.outcome == \"same_failure\")'",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.journal(cmd.Context()) },
+	})
+}
+
+// follow brings the journal's open outcomes up to date, or says that it could not.
+func (a *app) follow(ctx context.Context) error {
+	c, err := a.open(ctx)
+	if err != nil {
+		return err
+	}
+	if _, err := c.Follow(ctx); err != nil {
+		a.warn("outcomes may be out of date: %v", err)
+	}
+	return nil
+}
+
+func (a *app) journal(ctx context.Context) error {
+	if err := a.follow(ctx); err != nil {
+		return err
+	}
+	board, err := a.quietBoard(ctx)
+	if err == nil && len(board.Journal) == 0 {
+		board, err = a.board(ctx) // an empty journal may only mean the wrong cache
+	}
+	if err != nil {
+		return err
+	}
+	rows := mapped(board.Journal, actionOf)
+	return emit(a, rows, func() error {
+		if len(rows) == 0 {
+			a.say("nothing has been done from this machine yet")
+			return nil
+		}
+		return a.repoTable(board, []string{"WHEN", "BY", "ACTION", "STATUS", "OUTCOME", "NOTE"}, mapped(rows, func(row actionJSON) []string {
+			return []string{row.Repo, a.when(board.Now, row.At), row.By, row.Summary, string(row.Status), string(row.Outcome), row.Detail}
+		}))
+	})
+}

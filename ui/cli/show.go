@@ -1,0 +1,175 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gh-oncall/gh-oncall/triage"
+)
+
+// detailJSON is what show adds to every kind.
+type detailJSON struct {
+	Kind     string         `json:"kind"`
+	URL      string         `json:"url,omitempty"`
+	Evidence []string       `json:"evidence"`
+	Claims   []string       `json:"claims"`
+	Suggests string         `json:"suggests,omitempty"`
+	Timeline []triage.Event `json:"timeline"`
+}
+
+type runJSON struct {
+	Repo       string             `json:"repo"`
+	Run        int64              `json:"run"`
+	Attempt    int                `json:"attempt"`
+	Class      *triage.Class      `json:"class"` // null when nothing failed
+	Confidence *triage.Confidence `json:"confidence"`
+	Clusters   []string           `json:"clusters"`
+	Workflow   string             `json:"workflow"`
+	Branch     string             `json:"branch"`
+	Conclusion string             `json:"conclusion"`
+}
+
+func (a *app) showCommand() *cobra.Command {
+	return a.printFlags(&cobra.Command{
+		Use:               "show ID",
+		Short:             "Show a cluster, an issue or a run, with its evidence and timeline",
+		Long:              "ID is a cluster id, an issue number, a run id or a pasted URL. Reads only the cache.",
+		Example:           "  gh-oncall show 828\n  gh-oncall show c-3f9a1c07be --json\n  gh-oncall show https://github.com/acme/mesh/actions/runs/29242112096",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(cmd *cobra.Command, args []string) error { return a.show(cmd.Context(), args[0]) },
+	})
+}
+
+func (a *app) show(ctx context.Context, id string) error {
+	board, err := a.board(ctx)
+	if err != nil {
+		return err
+	}
+	t, err := parseTarget(board, id)
+	if err != nil {
+		return err
+	}
+	if t.cluster != "" {
+		row, err := t.findCluster(board)
+		if err != nil {
+			return err
+		}
+		return a.showCluster(board, row)
+	}
+	if row, ok, err := t.findIssue(board); err != nil {
+		return err
+	} else if ok {
+		return a.showIssue(board, row)
+	}
+	ref, run, err := a.findRun(ctx, board, t)
+	switch {
+	case err != nil:
+		return err
+	case t.issue || run.ID == 0:
+		return fmt.Errorf("%s is neither a tracked issue nor a run in the cache: sync, or check the number", id)
+	case run.Gone && run.Created.IsZero():
+		return fmt.Errorf("run %d is not on GitHub: it was deleted, or belongs to another repository", run.ID)
+	}
+	return a.showRun(board, ref, run)
+}
+
+func detailOf(kind string, verdict triage.Verdict, claims []string, timeline []triage.Event) detailJSON {
+	for i := range timeline {
+		timeline[i].At = wire(timeline[i].At)
+	}
+	evidence := orEmpty(verdict.Evidence)
+	if verdict.Warning != "" {
+		evidence = append(slices.Clip(evidence), "warning: "+verdict.Warning)
+	}
+	return detailJSON{Kind: kind, Evidence: evidence, Claims: orEmpty(claims), Suggests: verdict.Suggests, Timeline: orEmpty(timeline)}
+}
+
+func (a *app) showCluster(board *triage.Board, row triage.Row) error {
+	c := row.Cluster
+	detail := detailOf("cluster", c.Verdict, c.Claims, board.Timeline(row))
+	return emit(a, struct {
+		detailJSON
+		clusterJSON
+	}{detail, clusterOf(row)}, func() error {
+		sheet := a.newSheet(c.ID + "  " + c.Title)
+		sheet.verdict(c.Verdict, detail)
+		sheet.cluster(c)
+		sheet.field("Issues", issueList(c.Issues))
+		sheet.excerpt(c)
+		sheet.timeline(detail.Timeline)
+		return nil
+	})
+}
+
+func (a *app) showIssue(board *triage.Board, row triage.Row) error {
+	e, issue := row.Issue, issueOf(row)
+	verdict := triage.Verdict{Evidence: []string{"no failed run in the cache belongs to this issue"}}
+	if row.Cluster != nil {
+		verdict = row.Cluster.Verdict
+	}
+	detail := detailOf("issue", verdict, e.Claims, board.Timeline(row))
+	detail.URL = board.Source(row.Repo).Repo.IssueURL(e.Number)
+	return emit(a, struct {
+		detailJSON
+		issueJSON
+	}{detail, issue}, func() error {
+		sheet := a.newSheet(fmt.Sprintf("#%d  %s (%s)", e.Number, e.Title, issue.State))
+		sheet.field("Link", detail.URL)
+		sheet.field("Waits for", whyList(e.Why))
+		sheet.field("Earlier", issueList(e.Earlier))
+		if row.Cluster != nil {
+			sheet.field("Cause", row.Cluster.ID+"  "+row.Cluster.Title)
+			sheet.verdict(verdict, detail)
+			sheet.cluster(row.Cluster)
+		}
+		sheet.field("Blocked", mapped(e.Blocked, func(b triage.BlockedRun) string { return fmt.Sprintf("a bot was refused a re-run of %d", b.Run) })...)
+		sheet.field("Options", mapped(e.Options, func(o triage.Option) string { return o.Key + "  " + o.Text })...)
+		sheet.field("Settled", e.Settled)
+		sheet.decision("Decision", e.Decision)
+		sheet.decision("Last time", e.Prior)
+		sheet.field("Unverified", e.Unverified...)
+		sheet.timeline(detail.Timeline)
+		return nil
+	})
+}
+
+func (a *app) showRun(board *triage.Board, ref triage.RunRef, run triage.Run) error {
+	verdict, clusters := board.Run(ref)
+	conclusion := cmp.Or(run.Conclusion, run.Status)
+	shown := runJSON{
+		Repo: ref.Repo, Run: run.ID, Attempt: run.Attempt, Workflow: run.Workflow, Branch: run.Branch, Conclusion: conclusion,
+		Clusters: mapped(clusters, func(c *triage.Cluster) string { return c.ID }),
+	}
+	var timeline []triage.Event
+	var claims []string
+	switch {
+	case len(clusters) > 0:
+		row, _ := board.Cluster(clusters[0].ID)
+		timeline, claims = board.Timeline(row), clusters[0].Claims
+	case run.Failed():
+		verdict = triage.Verdict{Class: triage.Unknown, Confidence: triage.Low, Evidence: []string{"it failed, and its jobs have not been read: sync"}}
+	default:
+		verdict.Evidence = []string{"no failure is known in this run, whose latest attempt is: " + conclusion}
+	}
+	if verdict.Class != "" {
+		shown.Class, shown.Confidence = &verdict.Class, &verdict.Confidence
+	}
+	detail := detailOf("run", verdict, claims, timeline)
+	detail.URL = board.Source(ref.Repo).Repo.RunURL(run.ID)
+	return emit(a, struct {
+		detailJSON
+		runJSON
+	}{detail, shown}, func() error {
+		sheet := a.newSheet(fmt.Sprintf("run %d  %s on %s, attempt %d: %s", run.ID, run.Workflow, run.Branch, run.Attempt, conclusion))
+		sheet.field("Link", detail.URL)
+		sheet.field("Causes", mapped(clusters, func(c *triage.Cluster) string { return c.ID + "  " + c.Title })...)
+		sheet.verdict(verdict, detail)
+		sheet.timeline(detail.Timeline)
+		return nil
+	})
+}

@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gh-oncall/gh-oncall/cache"
+	"github.com/gh-oncall/gh-oncall/triage"
+)
+
+type syncJSON struct {
+	Repo     string       `json:"repo"`
+	Runs     int          `json:"runs"`
+	Issues   int          `json:"issues"`
+	Requests int          `json:"requests"`
+	Complete bool         `json:"complete"`
+	Gaps     []triage.Gap `json:"gaps"`
+}
+
+func (a *app) syncCommand() *cobra.Command {
+	since, rebuild := span(30*day), false
+	cmd := &cobra.Command{
+		Use:     "sync",
+		Short:   "Bring runs, logs and tracked issues into the cache",
+		Long:    "Fetches the most needed first, and goes on where the last sync stopped.\nIt fails when a gap remains that another try could fill.",
+		Example: "  gh-oncall sync\n  gh-oncall sync --since 7d --json",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.sync(cmd.Context(), time.Duration(since), rebuild)
+		},
+	}
+	cmd.Flags().Var(&since, "since", "how far back to list runs")
+	cmd.Flags().BoolVar(&rebuild, "rebuild", false, "read everything again; the journal, verdicts, merges, snoozes and logs stay")
+	return a.printFlags(cmd)
+}
+
+func (a *app) sync(ctx context.Context, since time.Duration, rebuild bool) error {
+	c, err := a.open(ctx)
+	if err == nil && rebuild {
+		err = c.Rebuild(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	results, stopped := c.Sync(ctx, since, a.progress)
+	if results == nil {
+		return stopped
+	}
+	rows := mapped(results, func(r cache.Synced) syncJSON {
+		s := r.Source
+		return syncJSON{s.Repo.Name, s.Runs, s.Issues, r.Requests, s.Complete(), orEmpty(s.Gaps)}
+	})
+	err = emit(a, rows, func() error {
+		for _, row := range rows {
+			state := "complete"
+			if !row.Complete {
+				state = "incomplete"
+			}
+			fmt.Fprintf(a.out, "%s: %d runs, %d issues, %d requests, %s\n", row.Repo, row.Runs, row.Issues, row.Requests, state)
+			for _, gap := range row.Gaps {
+				fmt.Fprintf(a.out, "  gap: %s\n", gap.Detail)
+			}
+		}
+		return nil
+	})
+	if stopped != nil {
+		return stopped
+	}
+	for _, r := range results {
+		if err == nil && r.Source.Retryable() {
+			err = fmt.Errorf("the sync of %s left gaps: run it again to fill them", r.Source.Repo.Name)
+		}
+	}
+	return err
+}
