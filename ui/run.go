@@ -5,11 +5,18 @@ package ui
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"os"
 	"time"
 
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/gh-oncall/gh-oncall/cache"
 	"github.com/gh-oncall/gh-oncall/keymap"
 	"github.com/gh-oncall/gh-oncall/triage"
+	"github.com/gh-oncall/gh-oncall/ui/internal/screen"
+	"github.com/gh-oncall/gh-oncall/ui/internal/theme"
 )
 
 // Options says how the dashboard runs.
@@ -22,14 +29,62 @@ type Options struct {
 	Notify   string // bell, desktop or off
 	In       io.Reader
 	Out, Err io.Writer
-	Now      func() time.Time
+	Now      func() time.Time // nil for time.Now; times are shown in its zone
 }
 
+// backend is what the dashboard needs of a [cache.Cache].
 type backend interface {
+	outbox
 	Board(ctx context.Context) (*triage.Board, error)
+	Sync(ctx context.Context, since time.Duration, progress func(cache.Progress)) ([]cache.Synced, error)
+	Follow(ctx context.Context) ([]triage.Action, error)
+	Thread(ctx context.Context, repo string, number int) ([]triage.ThreadEntry, error)
+	Log(ctx context.Context, repo string, job int64) (string, error)
+	Labels(ctx context.Context, repo string) ([]string, error)
+	MarkSeen(ctx context.Context, rowKey string) error
+	Writable() error
 }
 
-// Run shows the dashboard until the person quits or ctx ends.
+// Run shows the dashboard until the person quits or ctx ends. On quitting it
+// sends what is still queued and reports on Err; the error then says whether
+// any of that failed. When ctx ends, queued actions wait for the next start.
 func Run(ctx context.Context, b backend, opts Options) error {
-	return errors.New("the dashboard is not written yet")
+	if opts.Now == nil {
+		opts.Now = time.Now
+	}
+	board, err := b.Board(ctx)
+	if err != nil {
+		return err
+	}
+	d := &display{screen: screen.New(opts.In, opts.Out)}
+	ctx, stop := d.lifetime(ctx, opts.In)
+	defer stop()
+	reads, stopReads := context.WithCancel(ctx)
+	defer stopReads()
+
+	var program *tea.Program
+	post := func(msg tea.Msg) { program.Send(msg) }
+	writes := newWriter(ctx, b, post, d.protect)
+	d.model = newModel(reads, b, opts, theme.New(opts.Theme, theme.Profile(opts.Out)), writes, post)
+	d.model.start(board)
+	program = tea.NewProgram(d, tea.WithContext(ctx), tea.WithInput(d.input(opts.In)), tea.WithOutput(opts.Out),
+		tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithoutCatchPanics(), tea.WithMouseCellMotion())
+
+	err = d.show(reads, program)
+	stopReads()
+	if err != nil && ctx.Err() != nil {
+		err = context.Canceled
+	} else if err != nil {
+		err = fmt.Errorf("run the dashboard: %w", err)
+	}
+	return errors.Join(err, writes.finish(opts.Err, d.model.batches))
+}
+
+func (d *display) input(in io.Reader) io.Reader {
+	file, ok := in.(*os.File)
+	if !ok {
+		return in
+	}
+	d.keyboard = &screen.Keyboard{File: file}
+	return d.keyboard
 }

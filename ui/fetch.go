@@ -1,0 +1,67 @@
+package ui
+
+import (
+	"context"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/gh-oncall/gh-oncall/triage"
+)
+
+// fetched is the one value that a pane needs now. Asking for another cancels the
+// earlier request, so holding a key down does not pile up downloads.
+type fetched[K comparable, V any] struct {
+	key   K
+	board *triage.Board // that it was fetched under; nil if the board does not matter
+	value V
+	err   error
+	ready bool
+
+	request int
+	cancel  context.CancelFunc // nil unless a request is out
+}
+
+// get returns the value if it is the one for key and has arrived.
+func (f *fetched[K, V]) get(key K) (value V, ready bool, err error) {
+	if key != f.key || !f.ready {
+		return value, false, nil
+	}
+	return f.value, true, f.err
+}
+
+// want starts a request unless the value is there or on its way. Under a new
+// board it asks again, and keeps the old value on screen meanwhile.
+func (f *fetched[K, V]) want(ctx context.Context, key K, board *triage.Board, load func(context.Context) (V, error)) tea.Cmd {
+	if key == f.key && (f.cancel != nil || f.ready && board == f.board) {
+		return nil
+	}
+	if f.cancel != nil {
+		f.cancel()
+	}
+	if key != f.key {
+		*f = fetched[K, V]{key: key, request: f.request}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	f.request++
+	f.board, f.cancel = board, cancel
+	request := f.request
+	return func() tea.Msg {
+		defer cancel()
+		value, err := load(ctx)
+		return reply(func(*model) tea.Cmd {
+			if request == f.request {
+				f.value, f.err, f.ready, f.cancel = value, err, true, nil
+			}
+			return nil
+		})
+	}
+}
+
+// retryUnder is the board for a value that never changes: a new board is a
+// reason to ask again only after a failure.
+func (f *fetched[K, V]) retryUnder(board *triage.Board) *triage.Board {
+	if f.ready && f.err == nil {
+		return f.board
+	}
+	return board
+}

@@ -1,0 +1,272 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gh-oncall/gh-oncall/keymap"
+	"github.com/gh-oncall/gh-oncall/triage"
+	"github.com/gh-oncall/gh-oncall/ui/internal/cells"
+	"github.com/gh-oncall/gh-oncall/ui/internal/chart"
+)
+
+// columns are the widths of a row's parts; 0 leaves one out.
+type columns struct{ repo, number, class, need, state, count, spark, age int }
+
+func (m *model) columns() columns {
+	width := m.layout.list.width
+	c := columns{state: 9}
+	for _, row := range m.rows().Rows() {
+		if row.Issue != nil {
+			c.number = max(c.number, digits(row.Issue.Number)+1)
+		}
+	}
+	if len(m.board.Sources) > 1 {
+		for _, source := range m.board.Sources {
+			c.repo = min(max(c.repo, cells.Width(m.shortRepo(source.Repo.Name))), width/8)
+		}
+	}
+	if width < 40 {
+		c.state = 0
+	}
+	if width >= 56 {
+		c.class, c.age = 9, 3
+	}
+	if width >= 76 {
+		c.count, c.spark = 4, 7
+	}
+	if width >= 110 {
+		c.class, c.spark = 16, 14
+	}
+	if m.view == inboxView {
+		c.need = c.state
+		if width < 110 {
+			c.state = 0
+		}
+	}
+	return c
+}
+
+func digits(n int) int {
+	count := 1
+	for ; n >= 10; n /= 10 {
+		count++
+	}
+	return count
+}
+
+// shortRepo drops the owner, unless two repositories differ only in it.
+func (m *model) shortRepo(repo string) string {
+	_, name, _ := strings.Cut(repo, "/")
+	if count(m.board.Sources, func(s triage.Source) bool { return strings.HasSuffix(s.Repo.Name, "/"+name) }) == 1 {
+		return name
+	}
+	return repo
+}
+
+func (m *model) rowLines() []string {
+	list, c := m.rows(), m.columns()
+	shown, first := list.Shown()
+	lines := make([]string, len(shown))
+	for i, row := range shown {
+		selected := first+i == list.Cursor()
+		lines[i] = m.listLine(m.rowLine(row, c, selected && list.Held()), selected, m.layout.list.width)
+	}
+	return lines
+}
+
+// listLine adds the margin of a list's line, and the bar of the selected one.
+func (m *model) listLine(line string, selected bool, width int) string {
+	if selected {
+		return m.theme.Selected.Over(cells.Fit("▌"+line, width))
+	}
+	return " " + line
+}
+
+func (m *model) rowLine(row triage.Row, c columns, held bool) string {
+	var left, right strings.Builder
+	cell := func(to *strings.Builder, text string, width int) {
+		if width > 0 {
+			to.WriteString(cells.Fit(text, width) + " ")
+		}
+	}
+	switch {
+	case m.marks[row.Key]:
+		left.WriteString(m.theme.Key.Draw("■ "))
+	case m.unread(row):
+		left.WriteString(m.theme.Accent.Draw("• "))
+	default:
+		left.WriteString("  ")
+	}
+	number := ""
+	if row.Issue != nil {
+		number = fmt.Sprintf("#%d", row.Issue.Number)
+	}
+	cell(&left, m.theme.Dim.Draw(m.shortRepo(row.Repo)), c.repo)
+	cell(&left, m.theme.Dim.Draw(number), c.number)
+	left.WriteString(row.Title())
+
+	need, state := m.draw(needOf(row)), m.draw(stateOf(row))
+	badge, badgeTone := m.badge(row, held)
+	switch {
+	case badge == "":
+	case c.need > 0:
+		need = m.draw(badge, badgeTone)
+	default:
+		state, c.state = m.draw(badge, badgeTone), max(c.state, cells.Width(badge))
+	}
+	right.WriteString(" ")
+	cell(&right, m.classCell(row, c.class), c.class)
+	cell(&right, need, c.need)
+	cell(&right, state, c.state)
+	cell(&right, cells.Right(timesSeen(row), c.count), c.count)
+	cell(&right, m.spark(row, c.spark), c.spark)
+	cell(&right, m.theme.Dim.Draw(cells.Right(m.age(rowTime(row)), c.age)), c.age)
+
+	line := cells.Spread(left.String(), right.String(), m.layout.list.width-1)
+	if calm := !row.InInbox && (row.Cluster.State == triage.Recovered || row.Cluster.State == triage.Quiet); (calm || row.Hidden()) && badge == "" && !m.marks[row.Key] {
+		return m.theme.Dim.Over(line)
+	}
+	return line
+}
+
+func (m *model) classCell(row triage.Row, width int) string {
+	security := row.Cluster != nil && row.Cluster.Security || row.InInbox && row.Issue.Security
+	if row.Cluster == nil {
+		if security {
+			return m.theme.Bad.Draw("security")
+		}
+		return ""
+	}
+	class := row.Cluster.Verdict.Class
+	name, tag := className(class), ""
+	if security || len(name) > width {
+		name = shortClassName(class)
+	}
+	if security {
+		tag = " security"
+		if len(name+tag) > width {
+			name, tag = cells.Clip(name, width-4), " sec"
+		}
+	}
+	return m.draw(name, classTone(class)) + m.theme.Bad.Draw(tag)
+}
+
+// needOf says in a word what an escalation asks of the person.
+func needOf(row triage.Row) (string, tone) {
+	if !row.InInbox {
+		return "", neutral
+	}
+	switch issue := row.Issue; {
+	case row.Snooze != nil:
+		return "snoozed", quiet
+	case issue.Dormant:
+		return "dormant", quiet
+	case len(issue.Options) > 0 || slices.Contains(issue.Why, triage.Unanswered):
+		return "decide", busy
+	case slices.Contains(issue.Why, triage.BlockedRerun):
+		return "blocked", neutral
+	case issue.Decision != nil:
+		return "decided", good
+	case slices.Contains(issue.Why, triage.Recurring):
+		return "recurring", caution
+	}
+	return "needs you", busy
+}
+
+func stateOf(row triage.Row) (string, tone) {
+	switch {
+	case row.Snooze != nil && !row.InInbox:
+		return "snoozed", quiet
+	case row.Cluster == nil:
+		return "", neutral
+	case row.Cluster.Red && row.Cluster.State == triage.Ongoing:
+		return "still red", bad
+	}
+	return string(row.Cluster.State), stateTone(row.Cluster.State)
+}
+
+func timesSeen(row triage.Row) string {
+	switch {
+	case row.Cluster == nil:
+		return ""
+	case row.Cluster.Count > 999:
+		return fmt.Sprintf("%dk×", row.Cluster.Count/1000)
+	}
+	return fmt.Sprintf("%d×", row.Cluster.Count)
+}
+
+// rowTime is since when an escalation has waited, or when a cluster was last seen.
+func rowTime(row triage.Row) time.Time {
+	if row.InInbox {
+		return row.Issue.WaitingSince
+	}
+	return row.Cluster.LastSeen
+}
+
+func (m *model) spark(row triage.Row, days int) string {
+	if row.Cluster == nil || len(row.Cluster.Days) == 0 || days == 0 {
+		return ""
+	}
+	return chart.Spark(chart.Span(chartDays(row.Cluster), m.now, days), m.theme)
+}
+
+func chartDays(cluster *triage.Cluster) []chart.Day {
+	days := make([]chart.Day, len(cluster.Days))
+	for i, day := range cluster.Days {
+		days[i] = chart.Day{Start: time.Unix(day.Unix, 0).UTC(), Runs: day.Runs, Failures: day.Failures}
+	}
+	return days
+}
+
+func occurrences(row triage.Row) []triage.Occurrence {
+	if row.Cluster == nil {
+		return nil
+	}
+	return row.Cluster.Occurrences
+}
+
+// emptyLines says why a list is empty and what to do next. It calls that good news only on complete data.
+func (m *model) emptyLines() []string {
+	title, next := m.emptyWords()
+	width := min(m.width-4, 72)
+	lines := append(m.ink(title.tone).Each(cells.Wrap(title.text, width)), m.theme.Dim.Each(cells.Wrap(next, width))...)
+	for i, line := range lines {
+		lines[i] = cells.Repeat(" ", (m.width-cells.Width(line))/2) + line
+	}
+	return append(make([]string, max((m.layout.list.height-len(lines))/3, 0)), lines...)
+}
+
+func (m *model) emptyWords() (title notice, next string) {
+	all := m.board.Failures
+	if m.view == inboxView {
+		all = m.board.Inbox
+	}
+	hidden := ""
+	if n := count(all, func(row triage.Row) bool { return row.Snooze != nil }); n > 0 {
+		hidden = fmt.Sprintf("The filter is:snoozed shows %d more. ", n)
+	}
+	if n := count(all, func(row triage.Row) bool { return row.InInbox && row.Issue.Dormant }); n > 0 {
+		hidden += fmt.Sprintf("The filter is:dormant shows %d more. ", n)
+	}
+	partial := m.refresh.syncErr != nil || slices.ContainsFunc(m.board.Sources, func(s triage.Source) bool { return !s.Complete() })
+	switch {
+	case m.view == journalView:
+		return notice{neutral, "Nothing has been done yet."}, "Re-kicks, decisions and labels are listed here, with how they turned out."
+	case m.query != "":
+		return notice{neutral, "No row matches " + m.query}, hidden + m.key(keymap.Back) + " clears the filter."
+	case m.refresh.syncing && !m.news.loaded:
+		return notice{busy, "Reading from GitHub…"}, "Rows appear as they arrive."
+	case !m.everSynced() && m.refresh.syncErr != nil:
+		return notice{bad, sentence(m.refresh.syncErr.Error())}, m.key(keymap.Sync) + " tries again."
+	case !m.everSynced() && m.opts.Offline:
+		return notice{caution, "Nothing is cached yet."}, "Start once without --offline."
+	case partial:
+		return notice{caution, "Nothing here, but the data is incomplete."}, hidden + m.key(keymap.Sources) + " shows what is missing."
+	case m.view == inboxView:
+		return notice{good, "✓ Nothing waits for you."}, hidden + m.key(keymap.NextView) + " shows the failures."
+	}
+	return notice{good, "✓ No failures."}, hidden + m.key(keymap.Sources) + " shows what was read."
+}

@@ -1,0 +1,236 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gh-oncall/gh-oncall/triage"
+	"github.com/gh-oncall/gh-oncall/ui/internal/cells"
+)
+
+// summary answers the four questions first, and then gives the grounds.
+func (m *model) summary(row triage.Row) []string {
+	p := m.newPage()
+	cluster, issue := row.Cluster, row.Issue
+	if row.InInbox {
+		p.issue(issue)
+	}
+	if cluster != nil {
+		p.field("Cause", p.m.theme.Strong.Each(cells.Wrap(cluster.Title, p.room)))
+		p.verdict(cluster)
+	}
+	p.history(row)
+	p.rekicks(row)
+	if issue != nil && !row.InInbox {
+		p.issue(issue)
+	}
+	p.waiting(row)
+	if cluster != nil {
+		p.trials(cluster.Trials)
+		p.gap()
+		p.trend(row)
+	}
+	p.gap()
+	p.grounds(row)
+	p.gap()
+	p.events(row)
+	if cluster != nil {
+		p.gap()
+		p.excerpt(cluster)
+		p.identity(cluster)
+	}
+	if row.Issue == nil || !row.InInbox && len(row.Issue.Options) == 0 {
+		for len(p.lines) > 0 && p.lines[len(p.lines)-1] == "" {
+			p.lines = p.lines[:len(p.lines)-1]
+		}
+	} else {
+		p.gap()
+	}
+	return p.lines
+}
+
+func (p *page) issue(issue *triage.Escalation) {
+	lead := fmt.Sprintf("#%d", issue.Number)
+	if !issue.Open {
+		lead += " (closed)"
+	}
+	lines := p.led(p.m.theme.Accent.Draw(lead), issue.Title)
+	if p.m.layout.detail.height < 20 && len(issue.Clusters) > 0 {
+		lines = cells.Head(lines, 1, p.room)
+	}
+	p.field("Issue", lines)
+}
+
+func (p *page) verdict(cluster *triage.Cluster) {
+	v := cluster.Verdict
+	source := string(v.Confidence)
+	if v.By != "" {
+		source = "says @" + v.By
+	}
+	if v.Local {
+		source += ", local"
+	}
+	first := ""
+	if len(v.Evidence) > 0 {
+		first = v.Evidence[0]
+	}
+	lead := p.m.draw(className(v.Class), classTone(v.Class)) + " (" + source + "):"
+	p.field("Why", p.led(lead, first), p.text(sentence(v.Warning), caution))
+}
+
+func (p *page) history(row triage.Row) {
+	var lines []string
+	if row.Cluster != nil && len(row.Cluster.History) > 0 {
+		ticks := row.Cluster.History
+		ticks = ticks[max(len(ticks)-max(min((p.room-28)/2, 30), 3), 0):]
+		var line strings.Builder
+		for _, tick := range ticks {
+			if tick.Failed {
+				line.WriteString(p.m.theme.Bad.Draw("✗") + " ")
+			} else {
+				line.WriteString(p.m.theme.Good.Draw("✓") + " ")
+			}
+		}
+		failed := count(ticks, func(t triage.Tick) bool { return t.Failed })
+		lines = append(lines, fmt.Sprintf("%s %d of the last %s", line.String(), failed, plural(len(ticks), "run")))
+	}
+	p.field("History", lines, p.text(issueChain(row), neutral))
+}
+
+// issueChain names the issues of a finding that was filed more than once.
+func issueChain(row triage.Row) string {
+	var numbers []int
+	if row.Issue != nil {
+		numbers = append(slices.Clone(row.Issue.Earlier), row.Issue.Number)
+	}
+	if row.Cluster != nil && !row.InInbox {
+		numbers = append(numbers, row.Cluster.Issues...)
+	}
+	slices.Sort(numbers)
+	if numbers = slices.Compact(numbers); len(numbers) < 2 {
+		return ""
+	}
+	var names []string
+	for _, number := range numbers[max(len(numbers)-6, 0):] {
+		name := fmt.Sprintf("#%d", number)
+		if issue := row.Issue; issue != nil && number == issue.AskedOn && number != issue.Number && slices.Contains(issue.Why, triage.Unanswered) {
+			name += " (closed unanswered)"
+		}
+		names = append(names, name)
+	}
+	return fmt.Sprintf("filed %d times: %s", len(numbers), strings.Join(names, ", "))
+}
+
+func (p *page) rekicks(row triage.Row) {
+	run, err := p.m.board.RekickTarget(row)
+	if err != nil {
+		return
+	}
+	parts := []string{fmt.Sprintf("run %d", run.ID)}
+	all := occurrences(row)
+	if at := slices.IndexFunc(all, func(o triage.Occurrence) bool { return o.Run == run.ID }); at >= 0 {
+		parts = append(parts, fmt.Sprintf("%d of %d used", all[at].Attempt-1, p.m.board.RekickBudget()))
+		if all[at].Outcome != "" {
+			parts = append(parts, "last: "+p.m.draw(outcomeWord(all[at].Outcome)))
+		}
+		if all[at].Futile {
+			parts = append(parts, "a re-run cannot help")
+		}
+	}
+	if isBlocked(row, run.ID) {
+		parts = append(parts, "the bot was refused")
+		if more := len(row.Issue.Blocked) - 1; more > 0 {
+			parts = append(parts, fmt.Sprintf("%d more blocked", more))
+		}
+	}
+	p.field("Re-kick", p.text(strings.Join(parts, " · "), neutral))
+}
+
+func (p *page) waiting(row triage.Row) {
+	m := p.m
+	if issue := row.Issue; issue != nil {
+		var reasons []string
+		for _, why := range issue.Why {
+			reasons = append(reasons, map[triage.Why]string{
+				triage.NeedsHuman: "needs a human", triage.Unanswered: "its question was never answered",
+				triage.Recurring: "it keeps coming back", triage.BlockedRerun: "a re-run is blocked",
+			}[why])
+		}
+		if len(reasons) > 0 {
+			p.field("Waiting", p.text(cells.Join(": ", m.age(issue.WaitingSince), strings.Join(reasons, "; ")), neutral))
+		}
+		if issue.Open && issue.Expires.After(m.now) {
+			p.field("Expires", p.text(fmt.Sprintf("in %s (%s), fixed or not", span(issue.Expires.Sub(m.now)), m.date(issue.Expires)), caution))
+		} else if issue.Open && !issue.Expires.IsZero() {
+			p.field("Expires", p.text("overdue since "+m.date(issue.Expires)+"; a bot may close it at any time", caution))
+		}
+		if issue.Prior != nil {
+			p.field("Earlier", p.text(m.decisionWords(issue.Prior), neutral))
+		}
+	}
+	if row.Snooze != nil {
+		until := "it recurs"
+		if !row.Snooze.Until.IsZero() {
+			until = m.date(row.Snooze.Until)
+		}
+		p.field("Snoozed", p.text("until "+until+", on this machine only", caution))
+	}
+}
+
+func (p *page) trials(t *triage.Trials) {
+	if t == nil || t.Total == 0 {
+		return
+	}
+	p.field("Trials", p.text(fmt.Sprintf("%d of %d failed (%s); at %d a run, chance alone turns %s of runs red",
+		t.Failed, t.Total, percent(100*float64(t.Failed)/float64(t.Total)), t.PerRun, percent(100*t.RedByChance)), neutral))
+}
+
+// grounds keeps what was measured apart from what bots and strangers say.
+func (p *page) grounds(row triage.Row) {
+	var claims []string
+	if cluster := row.Cluster; cluster != nil {
+		if evidence := cluster.Verdict.Evidence; len(evidence) > 1 {
+			p.field("Evidence", p.items("· ", evidence[1:], neutral))
+		}
+		p.field("Suggests", p.text(cluster.Verdict.Suggests, neutral))
+		claims = slices.Clone(cluster.Claims)
+	}
+	if issue := row.Issue; issue != nil {
+		for _, claim := range issue.Claims {
+			if !slices.Contains(claims, claim) {
+				claims = append(claims, claim)
+			}
+		}
+	}
+	p.field("Bots say", p.items("· ", claims, neutral))
+	if issue := row.Issue; issue != nil {
+		p.field("Ignored", p.items("unverified: ", issue.Unverified, caution))
+		p.field("Labels", p.text(strings.Join(issue.Labels, ", "), quiet))
+	}
+}
+
+func (p *page) excerpt(cluster *triage.Cluster) {
+	cause := 0
+	if len(cluster.Occurrences) > 0 {
+		cause = cluster.Occurrences[cluster.Shown].Line
+	}
+	var lines []string
+	for _, line := range cluster.Excerpt {
+		t := quiet
+		if line.Number == cause {
+			t = bad
+		}
+		text := strings.ReplaceAll(strings.TrimPrefix(line.Text, "##[error]"), "\t", "    ")
+		lines = append(lines, p.m.draw(cells.Clip(text, p.room), t))
+	}
+	p.field("Excerpt", lines)
+}
+
+func (p *page) identity(cluster *triage.Cluster) {
+	text := cluster.ID + " in " + cluster.Repo
+	if cluster.Regrouped {
+		text += " · merged or split on this machine only"
+	}
+	p.field("Cluster", p.text(text, quiet))
+}

@@ -1,0 +1,255 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/gh-oncall/gh-oncall/cache"
+	"github.com/gh-oncall/gh-oncall/triage"
+)
+
+// undoWait is how long a write stays in the outbox, so that one key needs no confirmation.
+const undoWait = 3 * time.Second
+
+type outbox interface {
+	PlanRekicks(ctx context.Context, runs []triage.RunRef, fresh bool) ([]triage.Action, error)
+	Submit(ctx context.Context, plans []triage.Action, wait time.Duration) ([]triage.Action, error)
+	Send(ctx context.Context, ids []int64, progress func(cache.Delivery)) ([]triage.Action, error)
+	Undo(ctx context.Context, ids []int64) (int, error)
+	Hurry(ctx context.Context, ids []int64) error
+	Adopt(ctx context.Context) ([]triage.Action, error)
+}
+
+// batch is what one key set off, as of some moment. It is also the message that tells the model.
+type batch struct {
+	number, version int
+	actions         []triage.Action
+	warnings        []string
+	adopted         bool
+	paused          time.Time // until when a rate limit holds it
+	finished        bool
+	err             error
+	ended           time.Time // set by the model
+}
+
+func (b batch) ids(keep func(triage.Status) bool) []int64 {
+	var ids []int64
+	for _, action := range b.actions {
+		if action.ID != 0 && keep(action.Status) {
+			ids = append(ids, action.ID)
+		}
+	}
+	return ids
+}
+
+func undoable(s triage.Status) bool { return s == triage.Queued || s == triage.Saved }
+
+// writer takes writes and undos to the outbox in the order of their keys, which
+// Bubble Tea's commands would not: they run at once, so u could overtake r.
+type writer struct {
+	ctx     context.Context
+	outbox  outbox
+	post    func(tea.Msg)
+	protect func(func())
+
+	last    chan struct{} // closed when the latest job is done; only Update adds jobs
+	history []int         // numbers of the batches that u goes back through; only jobs use it
+	sending sync.WaitGroup
+
+	mu      sync.Mutex
+	batches []batch
+}
+
+func newWriter(ctx context.Context, o outbox, post func(tea.Msg), protect func(func())) *writer {
+	w := &writer{ctx: ctx, outbox: o, post: post, protect: protect, last: make(chan struct{})}
+	close(w.last)
+	return w
+}
+
+func (w *writer) enqueue(job func()) {
+	previous, done := w.last, make(chan struct{})
+	w.last = done
+	go w.protect(func() {
+		<-previous
+		job()
+		close(done)
+	})
+}
+
+func (w *writer) submit(plans []triage.Action) { w.enqueue(func() { w.queue(plans) }) }
+
+// rekick plans one run and queues it, unless the plan skips it.
+func (w *writer) rekick(run triage.RunRef) {
+	w.enqueue(func() {
+		plans, err := w.outbox.PlanRekicks(w.ctx, []triage.RunRef{run}, false)
+		if err != nil || plans[0].Status != triage.Planned {
+			w.begin(batch{actions: plans, err: err})
+			return
+		}
+		w.queue(plans)
+	})
+}
+
+// adopt takes over what a dead process left queued.
+func (w *writer) adopt() {
+	w.enqueue(func() {
+		if left, err := w.outbox.Adopt(w.ctx); len(left) > 0 || err != nil {
+			w.begin(batch{actions: left, adopted: true, err: err})
+		}
+	})
+}
+
+func (w *writer) queue(plans []triage.Action) {
+	var b batch
+	if len(plans) == 1 {
+		b.warnings = plans[0].Warnings
+	}
+	b.actions, b.err = w.outbox.Submit(w.ctx, plans, undoWait)
+	w.begin(b)
+}
+
+func (w *writer) begin(b batch) {
+	pending := b.ids(triage.Status.Pending)
+	b.finished = len(pending) == 0
+	w.mu.Lock()
+	b.number = len(w.batches)
+	w.batches = append(w.batches, b)
+	w.mu.Unlock()
+	if len(b.ids(undoable)) > 0 {
+		w.history = append(w.history, b.number)
+	}
+	w.post(b)
+	if !b.finished {
+		w.sending.Go(func() { w.protect(func() { w.deliver(b.number, pending) }) })
+	}
+}
+
+func (w *writer) deliver(number int, ids []int64) {
+	results, err := w.outbox.Send(w.ctx, ids, func(d cache.Delivery) {
+		w.change(number, func(b *batch) {
+			b.paused = d.Until
+			b.replace(d.Action)
+		})
+	})
+	w.change(number, func(b *batch) {
+		b.paused, b.finished, b.err = time.Time{}, true, err
+		for _, action := range results {
+			b.replace(action)
+		}
+	})
+}
+
+func (b *batch) replace(action triage.Action) {
+	if at := slices.IndexFunc(b.actions, func(a triage.Action) bool { return a.ID == action.ID }); at >= 0 && action.ID != 0 {
+		b.actions[at] = action
+	}
+}
+
+// change edits a copy, because the model still holds the batch as it was.
+func (w *writer) change(number int, edit func(*batch)) {
+	w.mu.Lock()
+	b := w.batches[number]
+	b.actions = slices.Clone(b.actions)
+	b.version++
+	edit(&b)
+	w.batches[number] = b
+	w.mu.Unlock()
+	w.post(b)
+}
+
+func (w *writer) snapshot() []batch {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Clone(w.batches)
+}
+
+// undone is the result of an undo.
+type undone struct {
+	actions []triage.Action // none when there was nothing to undo
+	count   int
+	err     error
+}
+
+// undo takes back the latest batch. While nothing is on its way, it takes back
+// chosen instead, if there is one.
+func (w *writer) undo(chosen *triage.Action) {
+	w.enqueue(func() {
+		var result undone
+		batches := w.snapshot()
+		switch busy := slices.ContainsFunc(batches, func(b batch) bool { return !b.finished }); {
+		case chosen != nil && !busy:
+			result = w.takeBack([]triage.Action{*chosen})
+		case len(w.history) > 0:
+			last := len(w.history) - 1
+			if result = w.takeBack(batches[w.history[last]].actions); result.err == nil {
+				w.history = w.history[:last]
+			}
+		}
+		w.post(reply(func(m *model) tea.Cmd { return m.onUndone(result) }))
+	})
+}
+
+func (w *writer) takeBack(actions []triage.Action) undone {
+	ids := batch{actions: actions}.ids(undoable)
+	count, err := w.outbox.Undo(w.ctx, ids)
+	if count < len(ids) || err != nil {
+		return undone{actions, count, err} // which of them had left, only Send can tell
+	}
+	for _, b := range w.snapshot() {
+		if slices.ContainsFunc(b.actions, func(a triage.Action) bool { return slices.Contains(ids, a.ID) }) {
+			w.change(b.number, func(b *batch) {
+				for i, action := range b.actions {
+					if slices.Contains(ids, action.ID) {
+						b.actions[i].Status = triage.Undone
+					}
+				}
+			})
+		}
+	}
+	return undone{actions, count, nil}
+}
+
+// finish runs after the dashboard has closed. It sends what is still queued, and
+// reports every write that the person did not see end.
+func (w *writer) finish(out io.Writer, seen []batch) error {
+	<-w.last
+	unseen := func() []batch {
+		return slices.DeleteFunc(w.snapshot(), func(b batch) bool { return b.number < len(seen) && seen[b.number].finished })
+	}
+	var pending []int64
+	for _, b := range unseen() {
+		pending = append(pending, b.ids(triage.Status.Pending)...)
+	}
+	var errs []error
+	if len(pending) > 0 && w.ctx.Err() == nil {
+		fmt.Fprintf(out, "Sending %s before quitting. Ctrl+C leaves the rest for the next start.\n", plural(len(pending), "queued action"))
+		errs = append(errs, w.outbox.Hurry(w.ctx, pending))
+	}
+	w.sending.Wait()
+	failed := 0
+	for _, b := range unseen() {
+		errs = append(errs, b.err)
+		for _, action := range b.actions {
+			switch {
+			case action.Status == triage.Queued:
+				fmt.Fprintf(out, "Still queued, for the next start: %s\n", action.Summary)
+			case action.Status != triage.Undone:
+				fmt.Fprintln(out, result(action))
+			}
+			if troubled(action.Status) {
+				failed++
+			}
+		}
+	}
+	if failed > 0 {
+		errs = append(errs, fmt.Errorf("%s did not go through", plural(failed, "action")))
+	}
+	return errors.Join(errs...)
+}
