@@ -76,11 +76,11 @@ func (m *model) rekick(t target) tea.Cmd {
 	return nil
 }
 
-// chosenRun returns the run that the person is looking at, in the Runs tab or in its log.
+// chosenRun returns the run that the person chose in the Runs tab, while they look at it or at its log.
 func (m *model) chosenRun() (triage.RunRef, bool) {
 	row, _ := m.selected()
 	occurrence, ok := m.detail.runs.Selected()
-	ok = ok && (m.showing(runsTab) || m.showing(logTab))
+	ok = ok && (m.showing(runsTab) || m.showing(logTab) && m.detail.chose)
 	return triage.RunRef{Repo: row.Repo, ID: occurrence.Run}, ok
 }
 

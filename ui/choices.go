@@ -43,6 +43,9 @@ func (m *model) choices(row triage.Row, width, height int) choices {
 	case row.InInbox && slices.ContainsFunc(issue.Why, func(why triage.Why) bool { return why != triage.BlockedRerun }):
 		p.field(label, p.led(m.theme.Key.Draw(m.key(keymap.Decide)), "records a decision in your own words; the thread lists no options"))
 	}
+	if len(p.lines) > 0 && height-len(p.lines) >= 8 {
+		p.lines = append([]string{" " + m.theme.Rule.Draw(cells.Repeat("╌", width-2))}, p.lines...)
+	}
 	return choices{p.lines[:min(len(p.lines), height)], offered}
 }
 

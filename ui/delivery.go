@@ -66,6 +66,9 @@ func (m *model) announce(b batch) {
 	case first >= 0:
 		m.alert = notice{bad, text + m.overrideHint(b.actions[first])}
 	case len(b.ids(func(s triage.Status) bool { return s != triage.Undone })) > 0:
+		if b.actions[0].Status == triage.Saved { // it had no wait in which to show them
+			text = cells.Join(" ", text, sentence(strings.Join(b.warnings, "; ")))
+		}
 		m.notice = notice{good, text}
 	}
 }
@@ -159,6 +162,9 @@ func (m *model) progress() notice {
 	what, undo := b.actions[0].Summary, m.key(keymap.Undo)+" undoes"
 	if total > 1 {
 		what = plural(total, "action")
+		if b.actions[0].Kind == triage.Rekick && !b.adopted {
+			what = plural(total, "re-kick")
+		}
 	}
 	if b.adopted {
 		what += ", left by an earlier session"

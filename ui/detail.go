@@ -37,6 +37,7 @@ type detail struct {
 	row     string // the key of the row that runs belongs to
 	cluster *triage.Cluster
 	runs    list.List[triage.Occurrence] // newest first
+	chose   bool                         // the person has seen runs, so its selection is theirs
 
 	log      fetched[jobRef, *logview.Log]
 	logView  *logview.View // nil until the chosen run's log is there
@@ -55,7 +56,7 @@ func (m *model) tabs() (names []string, current int) {
 	case healthView:
 		return []string{"24 hours", "7 days", "30 days"}, m.health.window
 	case journalView:
-		return []string{"Action"}, 0
+		return []string{"Detail"}, 0
 	}
 	return []string{"Summary", "Log", "Thread", "Runs"}, int(m.detail.tab)
 }
@@ -125,6 +126,7 @@ func (m *model) arrangeTab(row triage.Row) {
 	case logTab:
 		m.arrangeLog(row)
 	case runsTab:
+		d.chose = true
 		d.runs.SetHeight(pane.height - len(m.runsHeading(row)) - len(m.runsFooting(row)))
 	}
 }
@@ -144,6 +146,7 @@ func (d *detail) listRuns(row triage.Row) {
 	}
 	d.row, d.runs = row.Key, list.New(func(o triage.Occurrence) string { return strconv.FormatInt(o.Run, 10) })
 	d.runs.Reset(newestFirst)
+	d.chose = false
 	if len(newestFirst) == 0 {
 		return
 	}

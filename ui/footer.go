@@ -69,21 +69,25 @@ func (m *model) viewHints() []hint {
 		}
 		return []hint{
 			search, m.pairHint(keymap.NextError, keymap.PrevError, "error"), m.hint(keymap.Fold, "fold"), m.hint(keymap.Wrap, "wrap"),
-			m.hint(keymap.Pager, "pager"), tabs, m.hint(keymap.CopyText, "copy line"), m.hint(keymap.Rekick, "re-kick this run"),
+			m.hint(keymap.Pager, "pager"), tabs, m.hint(keymap.CopyText, "copy line"), m.hint(keymap.Rekick, "re-kick"),
 		}
 	case m.showing(runsTab):
-		choose := []hint{m.pairHint(keymap.ScrollDown, keymap.ScrollUp, "choose"), m.hint(keymap.Open, "zoom")}
+		choose := m.detailMoves("choose")
 		if m.detail.zoomed {
 			choose = []hint{m.hint(keymap.Open, "open run")}
 		}
 		return append(choose, m.hint(keymap.Rekick, "re-kick this run"), m.hint(keymap.Split, "split off"), tabs, m.hint(keymap.Browser, "browser"))
 	case m.showing(threadTab):
-		return []hint{
-			m.pairHint(keymap.ScrollDown, keymap.ScrollUp, "scroll"), m.hint(keymap.Open, "zoom"),
-			m.hint(keymap.Comment, "comment"), m.hint(keymap.Decide, "decide"), tabs, m.hint(keymap.Browser, "browser"),
-		}
+		return append(m.detailMoves("scroll"), m.hint(keymap.Comment, "comment"), m.hint(keymap.Decide, "decide"), tabs, m.hint(keymap.Browser, "browser"))
 	}
 	return m.summaryHints(tabs)
+}
+
+func (m *model) detailMoves(does string) []hint {
+	if m.detail.zoomed {
+		return []hint{m.pairHint(keymap.Down, keymap.Up, does)}
+	}
+	return []hint{m.pairHint(keymap.ScrollDown, keymap.ScrollUp, does), m.hint(keymap.Open, "zoom")}
 }
 
 func (m *model) summaryHints(tabs hint) []hint {
@@ -111,5 +115,5 @@ func (m *model) summaryHints(tabs hint) []hint {
 		snooze = "wake"
 	}
 	return append(hints, tabs, m.hint(keymap.Snooze, snooze), m.hint(keymap.Filter, "filter"), m.hint(keymap.Mark, "mark"),
-		m.hint(keymap.Open, "zoom"), m.hint(keymap.Label, "label"), m.hint(keymap.NextUntriaged, "next untriaged"))
+		m.hint(keymap.Label, "label"), m.hint(keymap.NextUntriaged, "next untriaged"))
 }

@@ -145,7 +145,7 @@ func (m *model) completeness() string {
 	for _, source := range m.board.Sources {
 		gaps += len(source.Gaps)
 	}
-	see := " (" + m.key(keymap.Sources) + ")"
+	see := ", press " + m.key(keymap.Sources)
 	switch {
 	case r.syncing && r.loud:
 		return m.theme.Accent.Draw(m.syncProgress())
@@ -177,10 +177,13 @@ func (m *model) awaiting() string {
 	for _, source := range m.board.Sources {
 		runs += source.Awaiting
 	}
-	if runs == 0 {
+	switch {
+	case runs == 0:
 		return ""
+	case m.width < 100:
+		return m.theme.Dim.Draw(fmt.Sprintf("%d to approve", runs))
 	}
-	return m.theme.Dim.Draw(fmt.Sprintf("%d awaiting approval", runs))
+	return m.theme.Dim.Draw(plural(runs, "run") + " awaiting approval")
 }
 
 // narrowing says what is marked and filtered, and where a list that scrolls stands.

@@ -74,7 +74,7 @@ func (m *model) healthPage() []string {
 			p.gap()
 		}
 	}
-	return p.lines[:max(len(p.lines)-1, 0)]
+	return p.trimmed()
 }
 
 func rateWords(rate *float64) string {

@@ -7,7 +7,7 @@ import (
 	"github.com/gh-oncall/gh-oncall/ui/internal/cells"
 )
 
-const helpColumn = 54
+const helpColumn = 38 // the narrowest that shows every default line whole
 
 func (m *model) openHelp() tea.Cmd {
 	m.dialog = &reader{title: "Keys", text: (*model).help, opener: keymap.Help}
@@ -33,13 +33,15 @@ func (m *model) help(width int) []string {
 	blocks = append(blocks, []string{
 		m.theme.Strong.Draw("Signs"),
 		m.theme.Accent.Draw("•") + " unread   " + m.theme.Key.Draw("■") + " marked   " + m.theme.Bad.Draw("sec") + " security",
-		"a cell a day: " + m.theme.Bad.Draw("▃▇") + " failed, " + m.theme.Dim.Draw("▁") + " did not, " + m.theme.Dim.Draw(".") + " no run",
+		m.theme.Bad.Draw("▃▇") + " failures on a day",
+		m.theme.Dim.Draw("▁") + " none that day   " + m.theme.Dim.Draw(".") + " no run",
 	})
-	return flow(blocks, max(width/helpColumn, 1))
+	columns := max(min(width/helpColumn, 3), 1)
+	return flow(blocks, columns, min(width/columns, 50))
 }
 
 // flow fills columns of about equal height with whole blocks.
-func flow(blocks [][]string, count int) []string {
+func flow(blocks [][]string, count, width int) []string {
 	total := 0
 	for _, block := range blocks {
 		total += len(block) + 1
@@ -52,7 +54,7 @@ func flow(blocks [][]string, count int) []string {
 	}
 	lines := cells.Window(columns[0], 0, height)
 	for i, column := range columns[1:] {
-		lines = cells.Beside(lines, (i+1)*helpColumn, "", cells.Window(column, 0, height))
+		lines = cells.Beside(lines, (i+1)*width-1, " ", cells.Window(column, 0, height))
 	}
 	return lines
 }

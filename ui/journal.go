@@ -2,6 +2,8 @@ package ui
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/gh-oncall/gh-oncall/keymap"
 	"github.com/gh-oncall/gh-oncall/triage"
@@ -50,6 +52,13 @@ func standing(a triage.Action) (string, tone) {
 func (m *model) journalPage(a triage.Action) []string {
 	p := m.newPage()
 	p.field("Action", p.text(a.Summary, neutral))
+	var causes []string
+	for _, id := range a.Clusters {
+		if row, ok := m.board.Cluster(id); ok && !slices.Contains(causes, row.Title()) {
+			causes = append(causes, row.Title())
+		}
+	}
+	p.field("About", p.text(strings.Join(causes, "\n"), neutral))
 	who := ""
 	if a.By != "" {
 		who = "by @" + a.By

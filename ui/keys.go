@@ -13,6 +13,10 @@ import (
 
 func (m *model) onKey(key tea.KeyMsg) tea.Cmd {
 	m.touched, m.notice = true, notice{}
+	if step, ok := m.heldDown(key); ok {
+		m.move(step)
+		return m.markSeen()
+	}
 	key.Paste = key.Paste || len(key.Runes) > 1
 	switch {
 	case key.Type == tea.KeyCtrlC:
@@ -27,23 +31,22 @@ func (m *model) onKey(key tea.KeyMsg) tea.Cmd {
 	case m.dialog != nil && (!key.Paste || m.dialog.takesText()):
 		return m.dialog.press(m, key)
 	case key.Paste:
-		return m.onPaste(key)
+		m.warn("Ignored pasted text: it never acts as keys.")
+		return nil
 	}
 	before := m.markSeen()
 	return tea.Batch(before, m.do(key.String()), m.markSeen())
 }
 
-// onPaste drops the text, unless it is a held-down movement key whose repeats arrived together.
-func (m *model) onPaste(key tea.KeyMsg) tea.Cmd {
-	if runes := slices.Compact(slices.Clone(key.Runes)); m.dialog == nil && len(runes) == 1 && len(key.Runes) > 1 {
-		if action := m.keys.Action(string(runes)); action == keymap.Up || action == keymap.Down {
-			step, _ := stepOf(action, 1)
-			m.move(step * len(key.Runes))
-			return m.markSeen()
-		}
+// heldDown returns how far a movement key goes whose repeats arrived together, as they do over SSH.
+func (m *model) heldDown(key tea.KeyMsg) (step int, ok bool) {
+	if key.Paste || len(key.Runes) < 2 || m.dialog != nil {
+		return 0, false
 	}
-	m.warn("Ignored pasted text: it never acts as keys.")
-	return nil
+	repeated := slices.Compact(slices.Clone(key.Runes))
+	action := m.keys.Action(string(repeated[0]))
+	step, _ = stepOf(action, 0)
+	return step * len(key.Runes), len(repeated) == 1 && (action == keymap.Up || action == keymap.Down)
 }
 
 func (m *model) do(key string) tea.Cmd {

@@ -67,13 +67,13 @@ func (m *model) arrange() {
 // stackedListHeight does not depend on the messages, so the list holds still;
 // it gives way only to the selected row's options.
 func (m *model) stackedListHeight(body int) int {
-	share := (m.height - 4) * 7 / 20
+	share := (m.height - 7) * 3 / 8
 	if m.view == journalView {
 		share = (m.height - 4) * 3 / 5
 	}
 	needed := 2
 	if row, ok := m.selected(); ok && m.showing(summaryTab) {
-		needed += len(m.choices(row, m.width, body).lines)
+		needed += len(m.choices(row, m.width, min(body, digitCount+4)).lines)
 	}
 	return max(min(m.listLength(), share, body-needed), 1)
 }
@@ -81,7 +81,7 @@ func (m *model) stackedListHeight(body int) int {
 // View draws exactly as many lines as the window has, none wider than it.
 func (m *model) View() string {
 	if m.tooSmall() {
-		return strings.Join(cells.Window(cells.Wrap("Window too small", m.width), 0, m.height), "\n")
+		return strings.Join(cells.Window([]string{cells.Clip("Window too small", m.width)}, 0, m.height), "\n")
 	}
 	lines := m.header()[:m.layout.body.y]
 	body := m.body()

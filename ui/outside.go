@@ -35,13 +35,12 @@ func (m *model) link() (string, triage.Repo) {
 		}
 	}
 	row, ok := m.selected()
-	run, chosen := m.chosenRun()
 	o, hasRun := m.detail.runs.Selected()
 	switch {
 	case !ok:
-	case chosen && m.showing(logTab) && o.JobID != 0:
-		return fmt.Sprintf("%s/job/%d", repo.RunURL(run.ID), o.JobID), repo
-	case chosen || row.Issue == nil && hasRun:
+	case m.showing(logTab) && o.JobID != 0:
+		return fmt.Sprintf("%s/job/%d", repo.RunURL(o.Run), o.JobID), repo
+	case hasRun && (m.showing(runsTab) || row.Issue == nil):
 		return repo.RunURL(o.Run), repo
 	case row.Issue != nil:
 		return repo.IssueURL(row.Issue.Number), repo

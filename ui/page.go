@@ -70,6 +70,14 @@ func (p *page) gap() {
 	}
 }
 
+// trimmed returns the lines without a gap at the end.
+func (p *page) trimmed() []string {
+	if n := len(p.lines); n > 0 && p.lines[n-1] == "" {
+		return p.lines[:n-1]
+	}
+	return p.lines
+}
+
 // message is a pane's whole text when it has nothing else to show.
 func (m *model) message(text string, t tone) []string {
 	return cells.Hang(" ", m.ink(t).Each(cells.Wrap(text, m.layout.detail.width-2)))

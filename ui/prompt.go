@@ -54,6 +54,8 @@ func typed(key tea.KeyMsg) tea.KeyMsg {
 		text = "\n"
 	case tea.KeyTab:
 		text = " "
+	case tea.KeyBackspace:
+		return key
 	}
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(triage.CleanText(text)), Paste: true}

@@ -17,11 +17,14 @@ type columns struct{ repo, number, class, need, state, count, spark, age int }
 
 func (m *model) columns() columns {
 	width := m.layout.list.width
-	c := columns{state: 9}
+	c, highest := columns{state: 9}, 0
 	for _, row := range m.rows().Rows() {
 		if row.Issue != nil {
-			c.number = max(c.number, digits(row.Issue.Number)+1)
+			highest = max(highest, row.Issue.Number)
 		}
+	}
+	if highest > 0 {
+		c.number = len(fmt.Sprint("#", highest))
 	}
 	if len(m.board.Sources) > 1 {
 		for _, source := range m.board.Sources {
@@ -38,23 +41,15 @@ func (m *model) columns() columns {
 		c.count, c.spark = 4, 7
 	}
 	if width >= 110 {
-		c.class, c.spark = 16, 14
+		c.class, c.spark = 15, 14
 	}
 	if m.view == inboxView {
 		c.need = c.state
-		if width < 110 {
-			c.state = 0
+		if c.state = 0; width >= 110 {
+			c.need, c.state = 10, 9
 		}
 	}
 	return c
-}
-
-func digits(n int) int {
-	count := 1
-	for ; n >= 10; n /= 10 {
-		count++
-	}
-	return count
 }
 
 // shortRepo drops the owner, unless two repositories differ only in it.
@@ -126,7 +121,8 @@ func (m *model) rowLine(row triage.Row, c columns, held bool) string {
 	cell(&right, m.theme.Dim.Draw(cells.Right(m.age(rowTime(row)), c.age)), c.age)
 
 	line := cells.Spread(left.String(), right.String(), m.layout.list.width-1)
-	if calm := !row.InInbox && (row.Cluster.State == triage.Recovered || row.Cluster.State == triage.Quiet); (calm || row.Hidden()) && badge == "" && !m.marks[row.Key] {
+	calm := !row.InInbox && (row.Cluster.State == triage.Recovered || row.Cluster.State == triage.Quiet)
+	if (calm || row.Hidden()) && badge == "" && !m.marks[row.Key] {
 		return m.theme.Dim.Over(line)
 	}
 	return line

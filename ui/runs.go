@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gh-oncall/gh-oncall/triage"
 	"github.com/gh-oncall/gh-oncall/ui/internal/cells"
@@ -17,7 +18,7 @@ func (m *model) runsHeading(row triage.Row) []string {
 	b := row.Cluster.Bisect
 	return []string{
 		fmt.Sprintf(" last green %s → first red %s", m.theme.Good.Draw(shortSHA(b.LastGreen)), m.theme.Bad.Draw(shortSHA(b.FirstRed))),
-		" " + m.theme.Accent.Draw(b.CompareURL),
+		" " + m.theme.Accent.Draw(strings.NewReplacer(b.LastGreen, shortSHA(b.LastGreen), b.FirstRed, shortSHA(b.FirstRed)).Replace(b.CompareURL)),
 	}
 }
 
@@ -71,7 +72,7 @@ func (m *model) runLine(row triage.Row, o triage.Occurrence) string {
 	case isBlocked(row, o.Run):
 		word, t = "re-run blocked", caution
 	case o.Recovered:
-		word, t = "green since", quiet
+		word, t = "passed since", quiet
 	}
 	left := cells.Join("  ", m.theme.Dim.Draw(m.date(o.At)), strconv.FormatInt(o.Run, 10), branch)
 	right := fmt.Sprintf(" %s  try %d  %s", m.theme.Dim.Draw(shortSHA(o.SHA)), o.Attempt, cells.Fit(m.draw(word, t), 17))

@@ -9,23 +9,33 @@ import (
 	"github.com/gh-oncall/gh-oncall/ui/internal/cells"
 )
 
+// roomyPane is the height from which the Summary spends lines on more than the essentials.
+const roomyPane = 18
+
 // summary answers the four questions first, and then gives the grounds.
 func (m *model) summary(row triage.Row) []string {
 	p := m.newPage()
 	cluster, issue := row.Cluster, row.Issue
-	if row.InInbox {
+	// In a low pane, the lines go to what the row above does not already say.
+	roomy := m.layout.detail.height >= roomyPane
+	issueFirst := row.InInbox && (roomy || cluster == nil)
+	if issueFirst {
 		p.issue(issue)
 	}
 	if cluster != nil {
 		p.field("Cause", p.m.theme.Strong.Each(cells.Wrap(cluster.Title, p.room)))
 		p.verdict(cluster)
 	}
+	claims := claimsOf(row)
+	if last := len(claims) - 1; roomy && last >= 0 {
+		p.field("Claim", cells.Head(p.text(claims[last], quiet), 2, p.room))
+	}
 	p.history(row)
 	p.rekicks(row)
-	if issue != nil && !row.InInbox {
+	p.waiting(row)
+	if issue != nil && !issueFirst {
 		p.issue(issue)
 	}
-	p.waiting(row)
 	if cluster != nil {
 		p.trials(cluster.Trials)
 		p.gap()
@@ -40,14 +50,7 @@ func (m *model) summary(row triage.Row) []string {
 		p.excerpt(cluster)
 		p.identity(cluster)
 	}
-	if row.Issue == nil || !row.InInbox && len(row.Issue.Options) == 0 {
-		for len(p.lines) > 0 && p.lines[len(p.lines)-1] == "" {
-			p.lines = p.lines[:len(p.lines)-1]
-		}
-	} else {
-		p.gap()
-	}
-	return p.lines
+	return p.trimmed()
 }
 
 func (p *page) issue(issue *triage.Escalation) {
@@ -55,11 +58,7 @@ func (p *page) issue(issue *triage.Escalation) {
 	if !issue.Open {
 		lead += " (closed)"
 	}
-	lines := p.led(p.m.theme.Accent.Draw(lead), issue.Title)
-	if p.m.layout.detail.height < 20 && len(issue.Clusters) > 0 {
-		lines = cells.Head(lines, 1, p.room)
-	}
-	p.field("Issue", lines)
+	p.field("Issue", p.led(p.m.theme.Accent.Draw(lead), issue.Title))
 }
 
 func (p *page) verdict(cluster *triage.Cluster) {
@@ -188,26 +187,29 @@ func (p *page) trials(t *triage.Trials) {
 
 // grounds keeps what was measured apart from what bots and strangers say.
 func (p *page) grounds(row triage.Row) {
-	var claims []string
 	if cluster := row.Cluster; cluster != nil {
 		if evidence := cluster.Verdict.Evidence; len(evidence) > 1 {
 			p.field("Evidence", p.items("· ", evidence[1:], neutral))
 		}
 		p.field("Suggests", p.text(cluster.Verdict.Suggests, neutral))
-		claims = slices.Clone(cluster.Claims)
 	}
-	if issue := row.Issue; issue != nil {
-		for _, claim := range issue.Claims {
-			if !slices.Contains(claims, claim) {
-				claims = append(claims, claim)
-			}
-		}
-	}
-	p.field("Bots say", p.items("· ", claims, neutral))
+	p.field("Claims", p.items("· ", claimsOf(row), neutral))
 	if issue := row.Issue; issue != nil {
 		p.field("Ignored", p.items("unverified: ", issue.Unverified, caution))
 		p.field("Labels", p.text(strings.Join(issue.Labels, ", "), quiet))
 	}
+}
+
+// claimsOf returns what bots say, with the row's own issue last.
+func claimsOf(row triage.Row) []string {
+	var own, others []string
+	if row.Issue != nil {
+		own = row.Issue.Claims
+	}
+	if row.Cluster != nil {
+		others = slices.DeleteFunc(slices.Clone(row.Cluster.Claims), func(claim string) bool { return slices.Contains(own, claim) })
+	}
+	return append(others, own...)
 }
 
 func (p *page) excerpt(cluster *triage.Cluster) {

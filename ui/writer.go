@@ -2,8 +2,6 @@ package ui
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"sync"
@@ -65,6 +63,7 @@ type writer struct {
 
 	mu      sync.Mutex
 	batches []batch
+	parting io.Writer // set once the dashboard has closed
 }
 
 func newWriter(ctx context.Context, o outbox, post func(tea.Msg), protect func(func())) *writer {
@@ -134,6 +133,9 @@ func (w *writer) begin(b batch) {
 func (w *writer) deliver(number int, ids []int64) {
 	results, err := w.outbox.Send(w.ctx, ids, func(d cache.Delivery) {
 		w.change(number, func(b *batch) {
+			if d.Until.After(b.paused) && w.parting != nil {
+				tellPause(w.parting, d.Until)
+			}
 			b.paused = d.Until
 			b.replace(d.Action)
 		})
@@ -214,42 +216,4 @@ func (w *writer) takeBack(actions []triage.Action) undone {
 		}
 	}
 	return undone{actions, count, nil}
-}
-
-// finish runs after the dashboard has closed. It sends what is still queued, and
-// reports every write that the person did not see end.
-func (w *writer) finish(out io.Writer, seen []batch) error {
-	<-w.last
-	unseen := func() []batch {
-		return slices.DeleteFunc(w.snapshot(), func(b batch) bool { return b.number < len(seen) && seen[b.number].finished })
-	}
-	var pending []int64
-	for _, b := range unseen() {
-		pending = append(pending, b.ids(triage.Status.Pending)...)
-	}
-	var errs []error
-	if len(pending) > 0 && w.ctx.Err() == nil {
-		fmt.Fprintf(out, "Sending %s before quitting. Ctrl+C leaves the rest for the next start.\n", plural(len(pending), "queued action"))
-		errs = append(errs, w.outbox.Hurry(w.ctx, pending))
-	}
-	w.sending.Wait()
-	failed := 0
-	for _, b := range unseen() {
-		errs = append(errs, b.err)
-		for _, action := range b.actions {
-			switch {
-			case action.Status == triage.Queued:
-				fmt.Fprintf(out, "Still queued, for the next start: %s\n", action.Summary)
-			case action.Status != triage.Undone:
-				fmt.Fprintln(out, result(action))
-			}
-			if troubled(action.Status) {
-				failed++
-			}
-		}
-	}
-	if failed > 0 {
-		errs = append(errs, fmt.Errorf("%s did not go through", plural(failed, "action")))
-	}
-	return errors.Join(errs...)
 }

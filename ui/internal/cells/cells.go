@@ -47,10 +47,12 @@ func Spread(left, right string, width int) string {
 // Wrap breaks text into lines of at most width cells, between words where it can.
 func Wrap(s string, width int) []string {
 	width = max(width, 2) // a wide character needs two
-	s = strings.ReplaceAll(s, "\t", "    ")
+	// ansi.Wrap breaks at every hyphen, which would cut names such as needs-human.
+	const unbreakable = "\u2011"
+	s = strings.ReplaceAll(strings.ReplaceAll(s, "\t", "    "), "-", unbreakable)
 	var lines []string
-	for line := range strings.SplitSeq(ansi.Wrap(s, width, ""), "\n") {
-		// ansi.Wrap lets a hyphen, and spaces before one, run past the limit.
+	for line := range strings.SplitSeq(strings.ReplaceAll(ansi.Wrap(s, width, ""), unbreakable, "-"), "\n") {
+		// It also lets leading spaces and a wide character run past the limit.
 		if line = strings.TrimRight(line, " "); Width(line) > width {
 			lines = append(lines, strings.Split(ansi.Hardwrap(line, width, true), "\n")...)
 		} else {

@@ -80,6 +80,9 @@ func Bars(days []Day, marks []Mark, width, height int, t *theme.Theme) []string 
 	if room < 7 || len(days) == 0 {
 		return nil
 	}
+	if len(days) > room/2 && len(days)*4/5 <= room/2 { // a few days less, for bars that stand apart
+		days = days[len(days)-room/2:]
+	}
 	p := plot{days: days[max(len(days)-room, 0):], margin: margin, theme: t}
 	p.step = min(room/len(p.days), 4)
 

@@ -84,6 +84,9 @@ func (v *View) text(line int) string {
 	if message, ok := strings.CutPrefix(text, errorMark); ok {
 		return "Error: " + message
 	}
+	if command, ok := strings.CutPrefix(text, commandMark); ok {
+		return "$ " + command
+	}
 	if message, ok := strings.CutPrefix(text, warningMark); ok {
 		return "Warning: " + message
 	}

@@ -11,6 +11,7 @@ const (
 	groupMark    = "##[group]"
 	endGroupMark = "##[endgroup]"
 	errorMark    = "##[error]"
+	commandMark  = "[command]"
 	warningMark  = "##[warning]"
 )
 

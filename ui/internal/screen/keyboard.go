@@ -27,9 +27,10 @@ func (k *Keyboard) Read(p []byte) (int, error) {
 func (k *Keyboard) Pasting() bool { return k.pasting.Load() }
 
 // isText reports whether one read holds several visible characters, or one and
-// a line end. An escape means special keys, or a paste that has its brackets.
+// a line end. An escape means special keys, or a paste that has its brackets;
+// one character a few times is a key held down.
 func isText(read []byte) bool {
-	if bytes.IndexByte(read, '\x1b') >= 0 {
+	if bytes.IndexByte(read, '\x1b') >= 0 || len(read) > 0 && bytes.Count(read, read[:1]) == len(read) && len(read) < 16 {
 		return false
 	}
 	visible := 0

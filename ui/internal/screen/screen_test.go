@@ -38,7 +38,7 @@ func TestPaintWritesOnlyWhatChanged(t *testing.T) {
 
 func TestTellsPastedTextFromKeys(t *testing.T) {
 	for read, want := range map[string]bool{
-		"r": false, "é": false, "\r": false, " ": false, "j ": false, "\x1b[A\x1b[A": false, "\x1b[200~some text\x1b[201~": false,
+		"r": false, "é": false, "\r": false, " ": false, "j ": false, "jjj": false, "\x1b[A\x1b[A": false, "\x1b[200~some text\x1b[201~": false,
 		"I think": true, "r u": true, "r\n": true, "日本": true,
 	} {
 		if got := isText([]byte(read)); got != want {
