@@ -43,6 +43,7 @@ type wiring struct {
 	transport http.RoundTripper
 	sleep     func(context.Context, time.Duration) error
 	stall     time.Duration
+	logEnd    int // bytes kept of one log
 }
 
 // Cache is a mirror of some repositories. It is safe for concurrent use, and
@@ -74,7 +75,7 @@ func open(ctx context.Context, options Options, wired wiring) (*Cache, error) {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	options.LogLimit = cmp.Or(options.LogLimit, 512<<20)
+	options.LogLimit, wired.logEnd = cmp.Or(options.LogLimit, 512<<20), cmp.Or(wired.logEnd, logLimit)
 	db, err := store.Open(ctx, options.Path)
 	if err != nil {
 		return nil, err

@@ -71,6 +71,9 @@ func (s *session) reviewFiling(ctx context.Context, a triage.Action) ([]triage.S
 	if err := s.syncIssues(ctx, false); err != nil {
 		return nil, err
 	}
+	if i := slices.IndexFunc(s.gaps, func(gap triage.Gap) bool { return !gap.Final }); i >= 0 {
+		return nil, &github.Error{Kind: github.Server, Message: "it may already have an issue: " + s.gaps[i].Detail}
+	}
 	board, err := s.Board(ctx)
 	if err != nil {
 		return nil, err

@@ -92,7 +92,10 @@ func (s *session) followRekick(ctx context.Context, a triage.Action) (triage.Act
 // followEdit looks on the issue for the trace of an unclear step.
 func (s *session) followEdit(ctx context.Context, a triage.Action) (triage.Action, error) {
 	doubtful := func(step triage.Step) bool { return step.Status == triage.Unclear || step.Status == triage.Sending }
-	steps, err := s.review(ctx, a)
+	again := a // the person may have repeated it since, and so finished the steps that were given up
+	again.Steps = replan(a.Steps, func(step triage.Step) bool { return step.Status == triage.Skipped && step.Reason == a.Reason })
+	steps, err := s.review(ctx, again)
+	steps = abandonSteps(steps, a.Reason)
 	overdue := s.now().Sub(a.Due) > settleAfter
 	switch {
 	case err != nil && !github.Absent(err) && github.KindOf(err) != threadChanged:

@@ -21,6 +21,7 @@ const (
 
 // logTail compresses a log in chunks as it arrives, and drops the oldest when it grows too long.
 type logTail struct {
+	limit        int
 	pending      []byte
 	chunks       [][]byte
 	sizes        []int
@@ -39,7 +40,7 @@ func (t *logTail) seal() {
 	chunk := store.Pack(t.pending)
 	t.chunks, t.sizes = append(t.chunks, chunk), append(t.sizes, len(t.pending))
 	t.size, t.packed, t.pending = t.size+len(t.pending), t.packed+len(chunk), t.pending[:0]
-	for t.size > logLimit || t.packed > packedLogLimit {
+	for t.size > t.limit || t.packed > packedLogLimit {
 		t.size, t.packed, t.cut = t.size-t.sizes[0], t.packed-len(t.chunks[0]), true
 		t.chunks, t.sizes = slices.Delete(t.chunks, 0, 1), t.sizes[1:]
 	}
@@ -54,8 +55,8 @@ func (t *logTail) finish() []byte {
 
 // downloadLog returns a job's log, cleaned and compressed.
 func (s *session) downloadLog(ctx context.Context, job int64) (packed []byte, cut bool, err error) {
-	err = s.api.Log(ctx, job, logLimit, func(log io.Reader, endOnly bool) error {
-		tail := logTail{cut: endOnly}
+	err = s.api.Log(ctx, job, int64(s.logEnd), func(log io.Reader, endOnly bool) error {
+		tail := logTail{limit: s.logEnd, cut: endOnly}
 		if err := triage.CleanLog(&tail, log); err != nil {
 			return err
 		}

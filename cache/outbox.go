@@ -58,7 +58,13 @@ func (c *Cache) enqueue(ctx context.Context, a triage.Action, owner string, wait
 		}
 		if sameIntent(old.Action, a) {
 			// The person asks again for what a dead process left, so that goes on where it stopped.
-			if won, err := c.store.TakeOver(ctx, old, owner); won || err != nil {
+			won, err := c.store.TakeOver(ctx, old, owner)
+			if won && a.Kind == triage.Decide {
+				// A decision's comment can be looked for, so on the person's word it is sent if it is not there.
+				old.Steps = replan(old.Steps, func(step triage.Step) bool { return step.Status == triage.Sending })
+				_, err = c.store.Advance(ctx, old.Action, triage.Queued)
+			}
+			if won || err != nil {
 				return old.Action, err
 			}
 		} else if _, err := c.giveUp(ctx, old.Action, "replaced", "its process ended before sending it, and a later action replaced it"); err != nil {
@@ -188,4 +194,15 @@ func (c *Cache) giveUp(ctx context.Context, a triage.Action, reason, detail stri
 		a = unclear(a, "its process ended while sending it")
 	}
 	return c.store.Advance(ctx, a, triage.Queued)
+}
+
+// replan returns the steps with some of them Planned again.
+func replan(steps []triage.Step, which func(triage.Step) bool) []triage.Step {
+	steps = slices.Clone(steps)
+	for i := range steps {
+		if which(steps[i]) {
+			steps[i].Status, steps[i].Reason = triage.Planned, ""
+		}
+	}
+	return steps
 }

@@ -86,7 +86,7 @@ func (r *artifactsReply) whole() bool { return r.Artifacts != nil }
 // Artifacts lists a run's artifacts.
 func (c *Client) Artifacts(ctx context.Context, run int64) ([]Artifact, error) {
 	var artifacts []Artifact
-	err := eachPage(ctx, c, c.url("/actions/runs/%d/artifacts?per_page=%d", run, PageSize), false, func(reply artifactsReply) {
+	err := eachPage(ctx, c, c.url("/actions/runs/%d/artifacts?per_page=%d", run, PageSize), func(reply artifactsReply) {
 		for _, a := range reply.Artifacts {
 			artifacts = append(artifacts, Artifact{a.ID, string(a.Name), a.Size, a.Expired})
 		}

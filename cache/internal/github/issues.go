@@ -92,12 +92,11 @@ func (c *Client) Comments(ctx context.Context, number int) ([]triage.Post, error
 		User    account   `json:"user"`
 		Created time.Time `json:"created_at"`
 	}
+	comments, err := getAll[comment](ctx, c, c.url("/issues/%d/comments?per_page=%d", number, PageSize))
 	var posts []triage.Post
-	err := eachPage(ctx, c, c.url("/issues/%d/comments?per_page=%d", number, PageSize), true, func(comments []comment) {
-		for _, m := range comments {
-			posts = append(posts, triage.Post{ID: m.ID, Author: string(m.User.Login), Bot: m.User.bot(), At: m.Created, Body: string(m.Body)})
-		}
-	})
+	for _, m := range comments {
+		posts = append(posts, triage.Post{ID: m.ID, Author: string(m.User.Login), Bot: m.User.bot(), At: m.Created, Body: string(m.Body)})
+	}
 	return posts, err
 }
 
@@ -110,16 +109,15 @@ func (c *Client) Events(ctx context.Context, number int) ([]triage.IssueEvent, e
 		Commit  line       `json:"commit_id"`
 		Created time.Time  `json:"created_at"`
 	}
+	list, err := getAll[event](ctx, c, c.url("/issues/%d/events?per_page=%d", number, PageSize))
 	var events []triage.IssueEvent
-	err := eachPage(ctx, c, c.url("/issues/%d/events?per_page=%d", number, PageSize), true, func(list []event) {
-		for _, e := range list {
-			if e.Kind == "labeled" || e.Kind == "closed" || e.Kind == "reopened" || e.Kind == "referenced" {
-				events = append(events, triage.IssueEvent{
-					Kind: string(e.Kind), Actor: string(e.Actor.Login), Bot: e.Actor.bot(), Label: string(e.Label.Name), Commit: string(e.Commit), At: e.Created,
-				})
-			}
+	for _, e := range list {
+		if e.Kind == "labeled" || e.Kind == "closed" || e.Kind == "reopened" || e.Kind == "referenced" {
+			events = append(events, triage.IssueEvent{
+				Kind: string(e.Kind), Actor: string(e.Actor.Login), Bot: e.Actor.bot(), Label: string(e.Label.Name), Commit: string(e.Commit), At: e.Created,
+			})
 		}
-	})
+	}
 	return events, err
 }
 

@@ -28,12 +28,17 @@ type page[T any] struct {
 
 // get reads one page, from the memo if GitHub says that it is unchanged.
 func get[T any](ctx context.Context, c *Client, url string) (page[T], error) {
+	return getUnless(ctx, c, url, func(page[T]) bool { return false })
+}
+
+// getUnless is get, but does not rely on a remembered page that is doubtful.
+func getUnless[T any](ctx context.Context, c *Client, url string, doubtful func(page[T]) bool) (page[T], error) {
 	var known page[T]
 	etag, reply, err := c.host.Memo.Recall(ctx, url)
 	if err != nil {
 		return known, err
 	}
-	if json.Unmarshal(reply, &known) != nil {
+	if json.Unmarshal(reply, &known) != nil || doubtful(known) {
 		etag = ""
 	}
 	fresh, newTag, err := fetch[T](ctx, c, url, etag)
@@ -84,16 +89,27 @@ func nextLink(header http.Header) string {
 // maxPages bounds a list that is read whole.
 const maxPages = 100
 
-// eachPage follows the Link headers of a list, through the memo if remember is set.
-func eachPage[T any](ctx context.Context, c *Client, url string, remember bool, use func(T)) error {
+// eachPage follows the Link headers of a list that is read only once.
+func eachPage[T any](ctx context.Context, c *Client, url string, use func(T)) error {
+	return followLinks(url, use, func(url string) (page[T], error) {
+		p, _, err := fetch[T](ctx, c, url, "")
+		return p, err
+	})
+}
+
+// getAll reads a whole list through the memo.
+func getAll[Item any](ctx context.Context, c *Client, url string) (items []Item, err error) {
+	// A 304 speaks only for its own page, and a full last page may have gained a next one.
+	fullAndLast := func(p page[[]Item]) bool { return len(p.Value) >= PageSize && p.Next == "" }
+	err = followLinks(url, func(more []Item) { items = append(items, more...) }, func(url string) (page[[]Item], error) {
+		return getUnless(ctx, c, url, fullAndLast)
+	})
+	return items, err
+}
+
+func followLinks[T any](url string, use func(T), read func(url string) (page[T], error)) error {
 	for range maxPages {
-		var p page[T]
-		var err error
-		if remember {
-			p, err = get[T](ctx, c, url)
-		} else {
-			p, _, err = fetch[T](ctx, c, url, "")
-		}
+		p, err := read(url)
 		if err != nil {
 			return err
 		}

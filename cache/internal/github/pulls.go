@@ -51,13 +51,12 @@ func (c *Client) PullFiles(ctx context.Context, number int) ([]string, error) {
 		Name   line `json:"filename"`
 		Former line `json:"previous_filename,omitempty"`
 	}
+	files, err := getAll[file](ctx, c, c.url("/pulls/%d/files?per_page=%d", number, PageSize))
 	names := []string{}
-	err := eachPage(ctx, c, c.url("/pulls/%d/files?per_page=%d", number, PageSize), true, func(files []file) {
-		for _, f := range files {
-			if names = append(names, string(f.Name)); f.Former != "" {
-				names = append(names, string(f.Former))
-			}
+	for _, f := range files {
+		if names = append(names, string(f.Name)); f.Former != "" {
+			names = append(names, string(f.Former))
 		}
-	})
+	}
 	return names, err
 }

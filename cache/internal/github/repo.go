@@ -119,7 +119,6 @@ func labelNames(labels []labelReply) []string {
 
 // Labels lists the repository's labels.
 func (c *Client) Labels(ctx context.Context) ([]string, error) {
-	var names []string
-	err := eachPage(ctx, c, c.url("/labels?per_page=100"), true, func(labels []labelReply) { names = append(names, labelNames(labels)...) })
-	return names, err
+	labels, err := getAll[labelReply](ctx, c, c.url("/labels?per_page=%d", PageSize))
+	return labelNames(labels), err
 }

@@ -118,7 +118,7 @@ func (r *jobsReply) whole() bool { return r.Jobs != nil }
 // Jobs lists one attempt's jobs, with those that it carried over from the attempt before.
 func (c *Client) Jobs(ctx context.Context, run int64, attempt int) ([]triage.Job, error) {
 	var jobs []triage.Job
-	err := eachPage(ctx, c, c.url("/actions/runs/%d/attempts/%d/jobs?per_page=%d", run, attempt, PageSize), false, func(reply jobsReply) {
+	err := eachPage(ctx, c, c.url("/actions/runs/%d/attempts/%d/jobs?per_page=%d", run, attempt, PageSize), func(reply jobsReply) {
 		for _, listed := range reply.Jobs {
 			job := triage.Job{
 				ID: listed.ID, Attempt: attempt, Name: string(listed.Name), Conclusion: string(listed.Conclusion),
@@ -142,7 +142,7 @@ func (c *Client) Annotations(ctx context.Context, job int64) ([]string, error) {
 		Message prose `json:"message"`
 	}
 	var messages []string
-	err := eachPage(ctx, c, c.url("/check-runs/%d/annotations?per_page=%d", job, PageSize), false, func(list []annotation) {
+	err := eachPage(ctx, c, c.url("/check-runs/%d/annotations?per_page=%d", job, PageSize), func(list []annotation) {
 		for _, a := range list {
 			if a.Message != "" && a.Level != "warning" && a.Level != "notice" {
 				messages = append(messages, string(a.Message))

@@ -58,7 +58,7 @@ func (s *Store) Wipe(ctx context.Context) error {
 // Check looks the whole file over, and returns its size in bytes.
 func (s *Store) Check(ctx context.Context) (size int64, err error) {
 	var verdict string
-	if _, err := s.one(ctx, `SELECT (SELECT quick_check FROM pragma_quick_check(1)), page_count * page_size FROM pragma_page_count, pragma_page_size`, nil, &verdict, &size); err != nil {
+	if _, err := s.one(ctx, `SELECT (SELECT quick_check FROM pragma_quick_check LIMIT 1), page_count * page_size FROM pragma_page_count, pragma_page_size`, nil, &verdict, &size); err != nil {
 		return 0, err
 	}
 	if verdict != "ok" {

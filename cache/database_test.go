@@ -1,0 +1,141 @@
+package cache
+
+import (
+	"bytes"
+	"database/sql"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/gh-oncall/gh-oncall/triage"
+)
+
+func execSQL(t *testing.T, path, statement string) {
+	t.Helper()
+	db, err := sql.Open("sqlite", path)
+	if err == nil {
+		defer db.Close()
+		_, err = db.Exec(statement)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestTheDatabaseIsPrivateAndManyCanCreateItAtOnce(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "odd ?#%name", "oncall.db")
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has neither this name nor this mode")
+	}
+	var group sync.WaitGroup
+	for range 8 {
+		group.Go(func() {
+			c, err := Open(t.Context(), Options{Path: path})
+			if err == nil {
+				err = c.Close()
+			}
+			same(t, "error", err, nil)
+		})
+	}
+	group.Wait()
+	info, err := os.Stat(path)
+	if err != nil || info.Mode().Perm() != 0o600 || info.Size() == 0 {
+		t.Errorf("got %v, %v", info, err)
+	}
+}
+
+func TestADatabaseThatIsNotOursToReadIsRefusedUntouched(t *testing.T) {
+	t.Parallel()
+	for words, statement := range map[string]string{"a newer gh-oncall": "PRAGMA user_version = 99", "another program's": "PRAGMA application_id = 7"} {
+		r := newRig(t)
+		r.must(r.Close())
+		execSQL(t, r.options.Path, statement)
+		before, _ := os.ReadFile(r.options.Path)
+		_, err := Open(t.Context(), r.options)
+		holds(t, "error", fmt.Sprint(err), words)
+		after, _ := os.ReadFile(r.options.Path)
+		same(t, "untouched", bytes.Equal(before, after), true)
+	}
+}
+
+func TestADamagedDatabaseIsSetAside(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.must(r.Close())
+	junk := bytes.Repeat([]byte("not a database "), 500)
+	r.must(os.WriteFile(r.options.Path, junk, 0o600))
+	r = r.another(nil)
+	kept, err := os.ReadFile(r.SetAside())
+	r.must(err)
+	same(t, "kept whole", bytes.Equal(kept, junk), true)
+	same(t, "the next sync", r.synced().Complete(), true)
+}
+
+func TestDamageInTheMirrorSparesTheJournal(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	run := r.addRed(1)[0]
+	r.synced()
+	r.act(r.look().PlanVerdict(r.rowOf(run), triage.Flake))
+	r.must(r.Close())
+	execSQL(t, r.options.Path, `UPDATE sqlite_dbpage SET data = randomblob(length(data)) WHERE pgno = (SELECT rootpage FROM sqlite_schema WHERE name = 'runs')`)
+	r = r.another(nil)
+	_, err := r.Sync(t.Context(), 0, nil)
+	holds(t, "error", fmt.Sprint(err), "is damaged")
+	r.must(r.Close())
+	r = r.another(nil)
+	same(t, "set aside", r.SetAside() != "", true)
+	same(t, "the next sync", r.synced().Complete(), true)
+	same(t, "verdict", r.clusterOf(run).Verdict.Class, triage.Flake)
+}
+
+func TestTheDemoAndRealRepositoriesKeepApart(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.synced()
+	_, err := Open(t.Context(), Options{Path: r.options.Path, Demo: true})
+	holds(t, "the demo on a real cache", fmt.Sprint(err), "holds real repositories")
+
+	demo := r.another(func(o *Options, _ *wiring) { o.Path, o.Demo = o.Path+".demo", true })
+	_, err = Open(t.Context(), Options{Path: demo.options.Path})
+	holds(t, "real use of the demo's", fmt.Sprint(err), "the demo's database")
+}
+
+func TestTheDemoGoesOnInAnotherProcessAndStartsOverLater(t *testing.T) {
+	t.Parallel()
+	r := newRig(t).another(func(o *Options, _ *wiring) { o.Path, o.Demo = o.Path+".demo", true })
+	same(t, "worth another sync", r.synced().Retryable(), false)
+	plans, err := r.PlanRekicks(t.Context(), r.look().BlockedRuns()[:1], false)
+	r.must(err)
+	r.do(plans...)
+	r.clock.advance(time.Minute)
+	ended, err := r.another(nil).Follow(t.Context())
+	r.must(err)
+	same(t, "re-kicks that ended", len(ended), 1)
+	r.clock.advance(demoLifetime)
+	same(t, "journal of a new demo", len(r.another(nil).look().Journal), 0)
+}
+
+func TestDoctor(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	statuses := func() (words []string) {
+		checks, _ := r.Doctor(t.Context())
+		for _, check := range checks {
+			words = append(words, check.Check+":"+check.Status)
+		}
+		return words
+	}
+	same(t, "before a sync", statuses(), []string{"login:ok", "permissions:ok", "quota:ok", "cache:warn"})
+	r.synced()
+	r.hub.SetQuota(10)
+	r.hub.SetRole("you", "read")
+	same(t, "low on rights and quota", statuses(), []string{"login:ok", "permissions:warn", "quota:warn", "cache:ok"})
+	r = r.another(func(_ *Options, w *wiring) { w.token = "revoked" })
+	same(t, "a bad token", statuses()[0], "login:fail")
+}
