@@ -23,6 +23,9 @@ func (m *model) header() []string {
 	dot := m.theme.Dim.Draw(" · ")
 	who := []string{m.ability(), m.viewer()}
 	trust := []string{m.freshness(), m.completeness()}
+	if m.width < 70 && !m.complete() {
+		slices.Reverse(trust)
+	}
 	if m.layout.body.y < 2 {
 		return []string{cells.Spread(line, fitting(dot, m.width-cells.Width(line)-1, append(trust, who...)), m.width)}
 	}
@@ -47,11 +50,8 @@ func fitting(separator string, width int, parts []string) string {
 // viewTabs returns the repository's name and each view's label, as drawn.
 func (m *model) viewTabs() (lead string, tabs []string) {
 	names := []string{
-		"Inbox " + strconv.Itoa(m.inbox.Live()), "Failures " + strconv.Itoa(m.failures.Live()),
+		"Inbox " + m.rowCount(m.inbox.Live(), m.board.Inbox), "Failures " + m.rowCount(m.failures.Live(), m.board.Failures),
 		"Re-kicks " + strconv.Itoa(m.journal.Live()), "Health",
-	}
-	if !m.everSynced() && m.inbox.Live()+m.failures.Live() == 0 {
-		names[inboxView], names[failuresView] = "Inbox ?", "Failures ?"
 	}
 	used := 0
 	for v, name := range names {
@@ -73,6 +73,17 @@ func (m *model) viewTabs() (lead string, tabs []string) {
 		lead = " " + m.theme.Strong.Draw(cells.Clip(name, room)) + "  "
 	}
 	return lead, tabs
+}
+
+// rowCount never says 0 for rows that are filtered out or were not read.
+func (m *model) rowCount(shown int, all []triage.Row) string {
+	switch {
+	case m.query != "":
+		return fmt.Sprintf("%d/%d", shown, len(all))
+	case shown == 0 && !m.everSynced():
+		return "?"
+	}
+	return strconv.Itoa(shown)
 }
 
 // source returns the selected row's source, or else the first.
@@ -117,6 +128,11 @@ func (m *model) everSynced() bool {
 	return slices.ContainsFunc(m.board.Sources, func(s triage.Source) bool { return !s.Synced.IsZero() })
 }
 
+func (m *model) complete() bool {
+	return m.refresh.syncErr == nil && m.refresh.boardErr == nil &&
+		!slices.ContainsFunc(m.board.Sources, func(s triage.Source) bool { return !s.Complete() })
+}
+
 // freshness speaks for the repository that was synced longest ago.
 func (m *model) freshness() string {
 	oldest := m.now
@@ -155,7 +171,7 @@ func (m *model) completeness() string {
 		return m.theme.Bad.Draw("sync failed" + see)
 	case gaps > 0:
 		return m.theme.Warn.Draw(plural(gaps, "gap") + see)
-	case slices.ContainsFunc(m.board.Sources, func(s triage.Source) bool { return !s.Complete() }):
+	case !m.complete():
 		return ""
 	}
 	return m.theme.Dim.Draw("complete")

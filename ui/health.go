@@ -7,7 +7,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/gh-oncall/gh-oncall/cache"
 	"github.com/gh-oncall/gh-oncall/triage"
 	"github.com/gh-oncall/gh-oncall/ui/internal/cells"
 	"github.com/gh-oncall/gh-oncall/ui/internal/chart"
@@ -20,10 +19,6 @@ const healthListed = 10
 type health struct {
 	window  int // index of the tab
 	reports fetched[time.Duration, []healthReport]
-}
-
-type healthSource interface {
-	Health(ctx context.Context, repo string, q triage.HealthQuery, progress func(cache.Progress)) (triage.Health, error)
 }
 
 type healthReport struct {
@@ -39,11 +34,7 @@ func (m *model) fetchHealth() tea.Cmd {
 	if m.view != healthView {
 		return nil
 	}
-	b, ok := m.backend.(healthSource)
-	if !ok {
-		return nil
-	}
-	since, sources := m.health.since(), m.board.Sources
+	b, since, sources := m.backend, m.health.since(), m.board.Sources
 	return m.health.reports.want(m.ctx, since, m.board, func(ctx context.Context) ([]healthReport, error) {
 		reports := make([]healthReport, len(sources))
 		for i, source := range sources {

@@ -31,12 +31,7 @@ func (m *model) fetchRun(row triage.Row) tea.Cmd {
 	}
 	b, d, run := m.backend, &m.detail, triage.RunRef{Repo: row.Repo, ID: o.Run}
 	evidence := d.evidence.want(m.ctx, run, d.evidence.retryUnder(m.board), func(ctx context.Context) ([]string, error) {
-		if b, ok := b.(interface {
-			RunEvidence(context.Context, triage.RunRef) ([]string, error)
-		}); ok {
-			return b.RunEvidence(ctx, run)
-		}
-		return nil, nil
+		return b.RunEvidence(ctx, run)
 	})
 	if o.JobID == 0 {
 		return evidence

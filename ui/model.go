@@ -179,6 +179,11 @@ func (m *model) setBoard(board *triage.Board) {
 		}
 	}
 	m.forgetSeen()
+	still := m.marked() // a row that left loses its mark, or it would come back marked
+	clear(m.marks)
+	for _, row := range still {
+		m.marks[row.Key] = true
+	}
 }
 
 // resetLists refills every list but one, and lets their held rows go.

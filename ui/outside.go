@@ -17,7 +17,6 @@ import (
 
 	"github.com/gh-oncall/gh-oncall/keymap"
 	"github.com/gh-oncall/gh-oncall/triage"
-	"github.com/gh-oncall/gh-oncall/ui/internal/cells"
 )
 
 // shift is how far back the hand-off looks.
@@ -112,11 +111,18 @@ func (m *model) copy(text, what string) tea.Cmd {
 
 // handOff shows the report too, so that the person knows what they are about to paste.
 func (m *model) handOff() tea.Cmd {
-	report := triage.CleanText(m.board.Report(m.now.Add(-shift)).Markdown())
-	m.dialog = &reader{title: "Hand-off", text: func(_ *model, width int) []string {
-		return cells.Wrap(strings.TrimSpace(report), width)
-	}}
-	return m.copy(report, "the hand-off as Markdown")
+	lines := []string{m.theme.Dim.Draw("Writing…")}
+	m.dialog = &reader{title: "Hand-off", text: func(*model, int) []string { return lines }, opener: keymap.HandOff}
+	width, _ := m.dialogRoom()
+	board, since, renderer := m.board, m.now.Add(-shift), m.prose
+	return func() tea.Msg {
+		report := triage.CleanText(board.Report(since).Markdown())
+		drawn := renderer.Lines(report, min(width, widestProse))
+		return reply(func(m *model) tea.Cmd {
+			lines = drawn
+			return m.copy(report, "the hand-off as Markdown")
+		})
+	}
 }
 
 type pagedMsg struct{ err error }

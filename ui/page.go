@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/gh-oncall/gh-oncall/ui/internal/cells"
@@ -48,6 +49,15 @@ func (p *page) items(sign string, texts []string, t tone) []string {
 		lines = append(lines, p.item(sign, text, t)...)
 	}
 	return lines
+}
+
+// latest is items for a list that strangers can make as long as they like.
+func (p *page) latest(sign string, texts []string, t tone) []string {
+	const listed = 5
+	if earlier := len(texts) - listed; earlier > 0 {
+		return append(p.text(fmt.Sprintf("%d earlier", earlier), quiet), p.items(sign, texts[earlier:], t)...)
+	}
+	return p.items(sign, texts, t)
 }
 
 func (p *page) item(sign, text string, t tone) []string {

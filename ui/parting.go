@@ -23,7 +23,7 @@ func (w *writer) finish(out io.Writer, seen []batch) error {
 	}
 	var errs []error
 	if len(pending) > 0 && w.ctx.Err() == nil {
-		fmt.Fprintf(out, "Sending %s before quitting. Ctrl+C leaves the rest for the next start.\n", plural(len(pending), "queued action"))
+		fmt.Fprintf(out, "Sending %s before quitting (Ctrl+C leaves it queued).\n", plural(len(pending), "queued action"))
 		w.tellPauses(out)
 		errs = append(errs, w.outbox.Hurry(w.ctx, pending))
 	}

@@ -118,7 +118,7 @@ func (m *model) openFilter() tea.Cmd {
 	query, inbox, failures, board := m.query, m.inbox, m.failures, m.board
 	m.dialog = &linePrompt{
 		title: "Filter", input: m.newInput("words, or terms such as class:flake", query),
-		guide:  "class: state: repo: workflow: branch: label: is:blocked is:snoozed is:dormant",
+		guide:  "class: state: repo: workflow: branch: label: is:blocked is:snoozed is:dormant is:unread is:security is:red",
 		change: func(m *model, text string) { _ = m.setFilter(text) }, // half a term is no mistake yet
 		accept: func(m *model, text string) (tea.Cmd, error) { return nil, m.setFilter(text) },
 		cancel: func(m *model) {
@@ -181,11 +181,12 @@ func (d *commentDialog) press(m *model, key tea.KeyMsg) tea.Cmd {
 	case "enter":
 		text := strings.TrimSpace(triage.CleanText(d.area.Value()))
 		plan := func(row triage.Row) (triage.Action, error) { return m.board.PlanComment(row, text) }
-		if text == "" {
+		switch {
+		case text == "":
 			m.warn("The comment is empty.")
-		} else if d.target.marked {
+		case d.target.marked:
 			return m.act(d.target, "Comment", plan)
-		} else if m.submit(plan(d.target.rows[0])) {
+		case m.submit(plan(d.target.rows[0])):
 			m.dialog = nil
 		}
 	default:

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"slices"
+	"sync/atomic"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -15,6 +16,8 @@ const (
 	firstFollow   = 2 * time.Second
 	slowestFollow = time.Minute
 )
+
+const progressStep = 100 * time.Millisecond
 
 // refresh is the state of the background work. Each timer has a number, and a
 // timer whose number is no longer the latest does nothing.
@@ -101,8 +104,12 @@ func (m *model) sync(loud bool) tea.Cmd {
 	m.refresh.syncTimer++
 	ctx, b, post := m.ctx, m.backend, m.post
 	return func() tea.Msg {
+		var shown atomic.Int64 // when the last count was; one frame for each would slow the sync
 		_, err := b.Sync(ctx, 0, func(p cache.Progress) {
-			post(reply(func(m *model) tea.Cmd { return m.onProgress(p) }))
+			if now := time.Now().UnixMilli(); p.Stored || !p.Until.IsZero() || now-shown.Load() >= progressStep.Milliseconds() {
+				shown.Store(now)
+				post(reply(func(m *model) tea.Cmd { return m.onProgress(p) }))
+			}
 		})
 		return reply(func(m *model) tea.Cmd { return m.onSynced(err) })
 	}

@@ -40,6 +40,8 @@ type backend interface {
 	Follow(ctx context.Context) ([]triage.Action, error)
 	Thread(ctx context.Context, repo string, number int) ([]triage.ThreadEntry, error)
 	Log(ctx context.Context, repo string, job int64) (string, error)
+	RunEvidence(ctx context.Context, run triage.RunRef) ([]string, error)
+	Health(ctx context.Context, repo string, q triage.HealthQuery, progress func(cache.Progress)) (triage.Health, error)
 	Labels(ctx context.Context, repo string) ([]string, error)
 	MarkSeen(ctx context.Context, rowKey string) error
 	Writable() error

@@ -28,7 +28,8 @@ func (m *model) summary(row triage.Row) []string {
 	}
 	claims := claimsOf(row)
 	if last := len(claims) - 1; roomy && last >= 0 {
-		p.field("Claim", cells.Head(p.text(claims[last], quiet), 2, p.room))
+		p.field("Claim", p.text(claims[last], quiet))
+		claims = claims[:last]
 	}
 	p.history(row)
 	p.rekicks(row)
@@ -40,14 +41,15 @@ func (m *model) summary(row triage.Row) []string {
 		p.trials(cluster.Trials)
 		p.gap()
 		p.trend(row)
+		p.gap()
+		p.excerpt(cluster)
 	}
 	p.gap()
-	p.grounds(row)
+	p.grounds(row, claims)
 	p.gap()
 	p.events(row)
 	if cluster != nil {
 		p.gap()
-		p.excerpt(cluster)
 		p.identity(cluster)
 	}
 	return p.trimmed()
@@ -152,12 +154,12 @@ func (p *page) waiting(row triage.Row) {
 		var reasons []string
 		for _, why := range issue.Why {
 			reasons = append(reasons, map[triage.Why]string{
-				triage.NeedsHuman: "needs a human", triage.Unanswered: "its question was never answered",
-				triage.Recurring: "it keeps coming back", triage.BlockedRerun: "a re-run is blocked",
+				triage.NeedsHuman: "needs a human", triage.Unanswered: "unanswered",
+				triage.Recurring: "recurring", triage.BlockedRerun: "re-run blocked",
 			}[why])
 		}
 		if len(reasons) > 0 {
-			p.field("Waiting", p.text(cells.Join(": ", m.age(issue.WaitingSince), strings.Join(reasons, "; ")), neutral))
+			p.field("Waiting", p.text(cells.Join(": ", m.age(issue.WaitingSince), strings.Join(reasons, ", ")), neutral))
 		}
 		if issue.Open && issue.Expires.After(m.now) {
 			p.field("Expires", p.text(fmt.Sprintf("in %s (%s), fixed or not", span(issue.Expires.Sub(m.now)), m.date(issue.Expires)), caution))
@@ -186,16 +188,16 @@ func (p *page) trials(t *triage.Trials) {
 }
 
 // grounds keeps what was measured apart from what bots and strangers say.
-func (p *page) grounds(row triage.Row) {
+func (p *page) grounds(row triage.Row, claims []string) {
 	if cluster := row.Cluster; cluster != nil {
 		if evidence := cluster.Verdict.Evidence; len(evidence) > 1 {
 			p.field("Evidence", p.items("· ", evidence[1:], neutral))
 		}
 		p.field("Suggests", p.text(cluster.Verdict.Suggests, neutral))
 	}
-	p.field("Claims", p.items("· ", claimsOf(row), neutral))
+	p.field("Claims", p.latest("· ", claims, neutral))
 	if issue := row.Issue; issue != nil {
-		p.field("Ignored", p.items("unverified: ", issue.Unverified, caution))
+		p.field("Ignored", p.latest("unverified: ", issue.Unverified, caution))
 		p.field("Labels", p.text(strings.Join(issue.Labels, ", "), quiet))
 	}
 }
