@@ -1,0 +1,200 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"gh-oncall": main})
+}
+
+// TestScripts runs testdata/scripts/*.txtar. Beside testscript's own commands, a script has
+// demo, exits, fields, keep, github and writes, which are described at their functions.
+func TestScripts(t *testing.T) {
+	work := t.TempDir()
+	prepare := sync.OnceValue(func() error { return prepareDemo(work) })
+	testscript.Run(t, testscript.Params{
+		Dir:                 filepath.Join("testdata", "scripts"),
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			hub := &cannedGitHub{}
+			server := httptest.NewServer(hub)
+			env.Defer(server.Close)
+			env.Values[hubKey{}] = hub
+			env.Vars = append(env.Vars, sealedEnv(env.WorkDir, server.URL)...)
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"demo": demo(work, prepare), "exits": exits, "fields": fields, "keep": keep, "github": github, "writes": writes,
+		},
+	})
+}
+
+// sealedEnv keeps the program from the real home, login, checkout and network.
+func sealedEnv(work, proxy string) []string {
+	home := filepath.Join(work, "home")
+	return []string{
+		"HOME=" + home, "USERPROFILE=" + home, "XDG_STATE_HOME=" + filepath.Join(work, "state"), "XDG_CONFIG_HOME=" + filepath.Join(work, "config"),
+		"GH_PATH=" + filepath.Join(work, "no-gh"), "GIT_CEILING_DIRECTORIES=" + filepath.Dir(work),
+		"HTTP_PROXY=" + proxy, "HTTPS_PROXY=" + proxy, "TZ=UTC",
+		"GORACE=atexit_sleep_ms=0", // the race detector would add a second to each command
+	}
+}
+
+// prepareDemo leaves a synced demo.db in the folder. The race detector slows the demo's SQLite
+// twentyfold, and package cache races that already, so under it a plain build is left there too.
+func prepareDemo(folder string) error {
+	program := "gh-oncall"
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		if output, err := exec.Command("go", "build", "-race=false", "-o", folder, ".").CombinedOutput(); err != nil {
+			return fmt.Errorf("build: %w: %s", err, output)
+		}
+		program = filepath.Join(folder, program)
+	}
+	cmd := exec.Command(program, "--demo", "--db", filepath.Join(folder, "demo.db"), "sync")
+	cmd.Env = sealedEnv(folder, "")
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("sync the demo: %w: %s", err, output)
+	}
+	return nil
+}
+
+// demo gives the script its own copy of a synced demo. Begin every script that uses --demo with it.
+func demo(folder string, prepare func() error) func(*testscript.TestScript, bool, []string) {
+	return func(ts *testscript.TestScript, _ bool, _ []string) {
+		ts.Check(prepare())
+		ts.Setenv("PATH", folder+string(os.PathListSeparator)+ts.Getenv("PATH"))
+		database, err := os.ReadFile(filepath.Join(folder, "demo.db"))
+		ts.Check(err)
+		state := filepath.Join(ts.Getenv("XDG_STATE_HOME"), "gh-oncall")
+		ts.Check(os.MkdirAll(state, 0o700))
+		ts.Check(os.WriteFile(filepath.Join(state, "demo.db"), database, 0o600))
+	}
+}
+
+// exits CODE PROGRAM ARG... is exec for a program that must end with that exit code.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		code, err = exit.ExitCode(), nil
+	}
+	ts.Check(err)
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+// fields NAME... wants stdout to be a JSON object, or a list of some, with each of those fields.
+func fields(ts *testscript.TestScript, _ bool, names []string) {
+	output := ts.ReadFile("stdout")
+	if !strings.HasPrefix(output, "[") {
+		output = "[" + output + "]"
+	}
+	var objects []map[string]json.RawMessage
+	if ts.Check(json.Unmarshal([]byte(output), &objects)); len(objects) == 0 {
+		ts.Fatalf("the list is empty")
+	}
+	for i, object := range objects {
+		for _, name := range names {
+			if object[name] == nil {
+				ts.Fatalf("object %d lacks %q", i, name)
+			}
+		}
+	}
+}
+
+// keep VARIABLE [PATTERN] stores stdout, or the pattern's first group in it: the demo's ids vary with the clock.
+func keep(ts *testscript.TestScript, _ bool, args []string) {
+	pattern := `(?s)^\s*(.*\S)`
+	if len(args) > 1 {
+		pattern = "(?m)" + args[1]
+	}
+	match := regexp.MustCompile(pattern).FindStringSubmatch(ts.ReadFile("stdout"))
+	if len(match) < 2 {
+		ts.Fatalf("stdout has nothing to keep for %s", pattern)
+	}
+	ts.Setenv(args[0], match[1])
+}
+
+type hubKey struct{}
+
+// github [FILE] logs the script in to acme/tiny, and adds the replies of the file to those of
+// an empty repository. A reply is a line "METHOD PATH STATUS BODY", and the last that fits wins.
+// In a body, $NOW is a minute ago.
+func github(ts *testscript.TestScript, _ bool, files []string) {
+	ts.Setenv("GH_HOST", "github.localhost")
+	ts.Setenv("GH_TOKEN", "not-a-token")
+	ts.Setenv("GH_REPO", "acme/tiny")
+	hub := ts.Value(hubKey{}).(*cannedGitHub)
+	hub.mu.Lock()
+	defer hub.mu.Unlock()
+	if hub.replies == nil {
+		hub.replies = strings.Split(emptyRepository, "\n")
+	}
+	for _, file := range files {
+		hub.replies = append(hub.replies, strings.Split(ts.ReadFile(file), "\n")...)
+	}
+}
+
+// writes N wants the repository of the github command to have had that many writes so far.
+func writes(ts *testscript.TestScript, _ bool, args []string) {
+	hub := ts.Value(hubKey{}).(*cannedGitHub)
+	hub.mu.Lock()
+	defer hub.mu.Unlock()
+	if strconv.Itoa(len(hub.writes)) != args[0] {
+		ts.Fatalf("GitHub had the writes %q, want %s", hub.writes, args[0])
+	}
+}
+
+const emptyRepository = `GET /user 200 {"login":"you"}
+GET /repos/acme/tiny 200 {"id":1,"full_name":"acme/tiny","html_url":"http://github.localhost/acme/tiny","default_branch":"main","permissions":{"push":true}}
+GET /repos/acme/tiny/issues 200 []
+GET /repos/acme/tiny/actions/runs 200 {"total_count":0,"workflow_runs":[]}`
+
+// cannedGitHub is every script's proxy, so no request leaves the machine. It gives the
+// refusals that the demo never does.
+type cannedGitHub struct {
+	mu      sync.Mutex
+	replies []string
+	writes  []string
+}
+
+func (hub *cannedGitHub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	hub.mu.Lock()
+	defer hub.mu.Unlock()
+	request := r.Method + " " + r.URL.Path + " "
+	if r.Method != http.MethodGet {
+		hub.writes = append(hub.writes, request)
+	}
+	status, body := http.StatusNotFound, `{"message":"Not Found"}`
+	for _, line := range slices.Backward(hub.replies) {
+		if reply, ok := strings.CutPrefix(line, request); ok {
+			code, rest, _ := strings.Cut(reply, " ")
+			status, _ = strconv.Atoi(code)
+			body = rest
+			break
+		}
+	}
+	w.Header().Set("X-OAuth-Scopes", "repo")
+	w.WriteHeader(status)
+	_, _ = io.WriteString(w, strings.ReplaceAll(body, "$NOW", time.Now().Add(-time.Minute).UTC().Format(time.RFC3339)))
+}
