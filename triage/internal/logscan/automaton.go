@@ -4,14 +4,16 @@ package logscan
 // It is what keeps the rules' regular expressions off nearly every line.
 // "\n" in a literal stands for the start or the end of the text.
 type automaton struct {
-	class   [256]uint8
-	next    []uint32   // by state + class; states are multiples of classes
-	matches [][]uint16 // by state / classes: the literals that end there
+	class   [256]uint8 // 0 for a byte that no literal has
+	next    [][classes]state
+	matches [][]uint16 // by state: the literals that end there
 }
 
+type state = uint16
+
 const (
-	classes    = 112     // more than the distinct bytes of all literals
-	matchesBit = 1 << 31 // set in next when the state has matches
+	classes    = 128     // more than the distinct bytes of all literals
+	matchesBit = 1 << 15 // set in next when the state has matches
 )
 
 type hit struct {
@@ -24,52 +26,56 @@ func newAutomaton(literals []string) *automaton {
 	for _, literal := range literals {
 		states += len(literal)
 	}
-	a := &automaton{next: make([]uint32, classes, states*classes), matches: make([][]uint16, 1, states)}
-	used := uint8(0)
+	a := &automaton{next: make([][classes]state, 1, states), matches: make([][]uint16, 1, states)}
+	// The commonest bytes come first, so that they share a state's first cache line.
+	used := a.addClasses("abcdefghijklmnopqrstuvwxyz ./-:", 0)
 	for id, literal := range literals {
-		state := uint32(0)
+		used = a.addClasses(literal, used)
+		var at state
 		for _, c := range []byte(literal) {
-			if a.class[c] == 0 {
-				used++
-				a.class[c] = used
-				if isLetter(c) {
-					a.class[c^0x20] = used
-				}
+			edge := &a.next[at][a.class[c]]
+			if *edge == 0 {
+				*edge = state(len(a.next))
+				a.next, a.matches = a.next[:len(a.next)+1], append(a.matches, nil)
 			}
-			edge := state + uint32(a.class[c])
-			if a.next[edge] == 0 {
-				a.next[edge] = uint32(len(a.next))
-				a.next = a.next[:len(a.next)+classes]
-				a.matches = append(a.matches, nil)
-			}
-			state = a.next[edge]
+			at = *edge
 		}
-		a.matches[state/classes] = append(a.matches[state/classes], uint16(id))
+		a.matches[at] = append(a.matches[at], uint16(id))
 	}
-	a.link(uint32(used))
+	a.link(used)
 	return a
 }
 
-// link turns the trie into a complete transition table, breadth first.
-func (a *automaton) link(used uint32) {
-	fallback := make([]uint32, len(a.matches))
-	for queue := []uint32{0}; len(queue) > 0; queue = queue[1:] {
-		state := queue[0]
-		for class := range used + 1 {
-			var shorter uint32
-			if state != 0 {
-				shorter = a.next[fallback[state/classes]+class]
+func (a *automaton) addClasses(text string, used uint8) uint8 {
+	for _, c := range []byte(text) {
+		if a.class[c] == 0 {
+			used++
+			if a.class[c] = used; isLetter(c) {
+				a.class[c^0x20] = used
 			}
-			child := a.next[state+class]
+		}
+	}
+	return used
+}
+
+// link turns the trie into a complete transition table, breadth first.
+func (a *automaton) link(used uint8) {
+	fallback := make([]state, len(a.next))
+	for queue := []state{0}; len(queue) > 0; queue = queue[1:] {
+		at := queue[0]
+		for class := range used + 1 {
+			var shorter state
+			if at != 0 {
+				shorter = a.next[fallback[at]][class]
+			}
+			child := a.next[at][class]
 			if child == 0 {
-				a.next[state+class] = shorter
+				a.next[at][class] = shorter
 				continue
 			}
-			shorter &^= matchesBit
-			fallback[child/classes] = shorter
-			a.matches[child/classes] = append(a.matches[child/classes], a.matches[shorter/classes]...)
-			if len(a.matches[child/classes]) > 0 {
-				a.next[state+class] |= matchesBit
+			fallback[child] = shorter &^ matchesBit
+			if a.matches[child] = append(a.matches[child], a.matches[fallback[child]]...); len(a.matches[child]) > 0 {
+				a.next[at][class] |= matchesBit
 			}
 			queue = append(queue, child)
 		}
@@ -83,28 +89,28 @@ func (a *automaton) find(text string, hits []hit) []hit {
 
 // findAround is find without the literals that touch text[from:to].
 func (a *automaton) findAround(text string, from, to int, hits []hit) []hit {
-	edge := uint32(a.class['\n'])
-	state, hits := a.run(a.next[edge], text[:from], 0, hits)
+	edge := a.class['\n']
+	at, hits := a.run(a.next[0][edge], text[:from], 0, hits)
 	if from < to {
-		state = 0
+		at = 0
 	}
-	state, hits = a.run(state, text, to, hits)
-	return a.collect(hits, a.next[state+edge]&^matchesBit, len(text)+1)
+	at, hits = a.run(at, text, to, hits)
+	return a.collect(hits, a.next[at][edge]&^matchesBit, len(text)+1)
 }
 
-func (a *automaton) run(state uint32, text string, start int, hits []hit) (uint32, []hit) {
+func (a *automaton) run(at state, text string, start int, hits []hit) (state, []hit) {
 	next, class := a.next, &a.class
 	for i := start; i < len(text); i++ {
-		if state = next[state+uint32(class[text[i]])]; state&matchesBit != 0 {
-			state &^= matchesBit
-			hits = a.collect(hits, state, i+1)
+		if at = next[at][class[text[i]]%classes]; at&matchesBit != 0 {
+			at &^= matchesBit
+			hits = a.collect(hits, at, i+1)
 		}
 	}
-	return state, hits
+	return at, hits
 }
 
-func (a *automaton) collect(hits []hit, state uint32, end int) []hit {
-	for _, id := range a.matches[state/classes] {
+func (a *automaton) collect(hits []hit, at state, end int) []hit {
+	for _, id := range a.matches[at] {
 		hits = append(hits, hit{int(id), end})
 	}
 	return hits

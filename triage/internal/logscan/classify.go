@@ -40,14 +40,6 @@ type classifier struct {
 	hits []hit
 }
 
-func (c *classifier) classify(number int, text string) line {
-	l := c.judge(number, text)
-	if l.role >= problem && l.role != pass {
-		c.redact(&l)
-	}
-	return l
-}
-
 // redact judges a line afresh if it held a secret: a secret must sway no
 // verdict, or a stored log would read differently.
 func (c *classifier) redact(l *line) {
@@ -55,12 +47,12 @@ func (c *classifier) redact(l *line) {
 		return
 	}
 	if text := plain.Redact(l.text); text != l.text {
-		*l = c.judge(l.number, text)
+		*l = c.classify(l.number, text)
 	}
 	l.redacted = true
 }
 
-func (c *classifier) judge(number int, text string) line {
+func (c *classifier) classify(number int, text string) line {
 	l := line{number: number, text: text}
 	unwrapped, level := unwrap(text)
 	l.body, l.level = trimIndent(unwrapped), level

@@ -34,13 +34,20 @@ func Clean(dst io.Writer, src io.Reader) error {
 // visible returns what a terminal would leave of a line, without timestamps.
 // It works in place, and a second call changes nothing.
 func visible(line []byte) []byte {
-	line = trimStamps(bytes.TrimRight(line, "\r"))
+	line = trimStamps(trimEnd(line, '\r', '\r'))
 	if !isPlain(line) {
 		line = trimStamps(lastOverwrite(line))
 	}
 	// A stamp may have been followed by nothing but white space.
-	if line = bytes.TrimRight(line, " \t"); stampSize(line) > 0 {
+	if line = trimEnd(line, ' ', '\t'); stampSize(line) > 0 {
 		return nil
+	}
+	return line
+}
+
+func trimEnd(line []byte, one, other byte) []byte {
+	for len(line) > 0 && (line[len(line)-1] == one || line[len(line)-1] == other) {
+		line = line[:len(line)-1]
 	}
 	return line
 }

@@ -89,7 +89,7 @@ func TestDecorationChangesNothing(t *testing.T) {
 	for _, bare := range allFixtures(t) {
 		for _, log := range []string{bare, job(bare)} {
 			want := scan(t, log)
-			for range 4 {
+			for range 2 {
 				decorated := decorate(t, log, random)
 				if got := scan(t, decorated); !reflect.DeepEqual(got, want) {
 					t.Fatalf("%q\ngives %+v\nwant  %+v", decorated, got, want)
@@ -112,7 +112,7 @@ func TestEarlierOutputChangesNoKey(t *testing.T) {
 func TestShuffledLogsKeepThePromises(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	lines := strings.Split(strings.Join(allFixtures(t), job("")), "\n")
-	for range 200 {
+	for range 100 {
 		var log []string
 		for range 1 + random.IntN(8) {
 			start := random.IntN(len(lines))

@@ -5,6 +5,9 @@ import "bytes"
 // withoutColumns cleans a line and drops the job and step that
 // `gh run view --log` puts before it.
 func (r *lineReader) withoutColumns(raw []byte) []byte {
+	if r.begun && bytes.IndexByte(raw, '\t') < 0 {
+		return visible(raw)
+	}
 	if rest, ok := cutColumns(raw); ok && (r.columns || isStamped(rest)) {
 		raw, r.columns = rest, true
 	}

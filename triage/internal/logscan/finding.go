@@ -119,7 +119,7 @@ func isUnderlined(v view, offset int) bool {
 }
 
 func isCarets(body string) bool {
-	return body != "" && strings.Trim(body, "^~- ") == "" && strings.ContainsAny(body, "^~")
+	return body != "" && !isLetter(body[0]) && strings.Trim(body, "^~- ") == "" && strings.ContainsAny(body, "^~")
 }
 
 func isDivider(body string) bool {
@@ -142,7 +142,7 @@ func (f *finding) addSequel(v view) {
 }
 
 // keptLines bounds a finding's memory; it is more than can be shown.
-const keptLines = 40
+const keptLines = 30
 
 func (f *finding) add(l *line) {
 	f.first, f.last = min(f.first, l.number), max(f.last, l.number)

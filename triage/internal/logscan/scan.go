@@ -48,6 +48,11 @@ func (s *scanner) take(v view) int {
 		s.current.take(v)
 		return 1
 	}
+	if l.rule.name != ruleTravisEnd {
+		if l = v.at(0); l.role != boundary {
+			return 0 // it only looked like one before it was redacted
+		}
+	}
 	switch l.rule.name {
 	case ruleStep:
 		return s.takeHeader(v)

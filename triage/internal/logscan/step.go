@@ -41,17 +41,19 @@ func newStep(opts Options, name string) *step {
 
 func (s *step) take(v view) {
 	l := v.glance()
-	if l.level == annotated || len(s.opts.Rules) > 0 {
-		l = v.at(0)
-	}
 	if s.ending.number > 0 || l.role == blank {
 		return
+	}
+	// Failing tests are the causes, whatever other errors come after them.
+	moot := l.number <= s.claimed || l.role == problem && len(s.reports.findings) > 0
+	if l.level == annotated || len(s.opts.Rules) > 0 || !moot && l.role >= problem && l.role != pass {
+		l = v.at(0)
 	}
 	if s.sinceMark++; l.level == annotated {
 		s.annotated, s.sinceMark = *l, 0
 	}
 	s.matchTeamRules(l)
-	if l.number <= s.claimed {
+	if moot {
 		return
 	}
 	if l.role <= diagnostic && s.opts.Baseline.has(l.text) {

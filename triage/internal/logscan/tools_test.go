@@ -143,7 +143,7 @@ func TestTablesAreSound(t *testing.T) {
 			t.Errorf("rule %s refers to a rule that does not exist", r.name)
 		}
 	}
-	if used := slices.Max(b.finder.class[:]); used >= classes {
-		t.Errorf("the literals use %d distinct bytes", used)
+	if used, states := slices.Max(b.finder.class[:]), len(b.finder.next); used >= classes || states >= matchesBit {
+		t.Errorf("the literals use %d distinct bytes and %d states", used, states)
 	}
 }

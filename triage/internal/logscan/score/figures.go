@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -111,12 +112,12 @@ func (f figures) measurePair(a, b *sample, details io.Writer) {
 	}
 }
 
-// identities are what `explain` makes fingerprints of.
+// identities are the causes' keys. A cause without one is known by its step.
 func identities(result logscan.Result) []string {
 	var keys []string
 	for _, cause := range result.Causes {
 		if cause.Key == "" {
-			cause.Key = result.Step + "\n" + cause.Headline
+			cause.Key = cmp.Or(result.Step, cause.Headline) + "\n" + string(cause.Nature)
 		}
 		keys = append(keys, cause.Key)
 	}
