@@ -1,6 +1,11 @@
 package triage
 
-import "time"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+)
 
 // Audit is what the gateway and firewall logs of a window's agent runs show.
 // Runs is the sum of Inspected, NotApplicable and the length of NotInspected.
@@ -52,4 +57,131 @@ type Uninspected struct {
 	Run      int64  `json:"run"`
 	Workflow string `json:"workflow"`
 	Reason   string `json:"reason"`
+}
+
+// Window is the runs that a report is made from, and how far they can be trusted.
+type Window struct {
+	Repo        Repo
+	From, To    time.Time
+	Runs        []Run                // oldest first; those before From are for comparison
+	Inspections map[int64]Inspection // by run, of its latest attempt
+	ListedFrom  time.Time            // every run created from here to ListedTo is among Runs; zero for none
+	ListedTo    time.Time
+	Gaps        []Gap // what went wrong in fetching them
+}
+
+// Current returns the runs that were created in the window.
+func (w Window) Current() []Run {
+	first, _ := slices.BinarySearchFunc(w.Runs, w.From, func(run Run, from time.Time) int { return run.Created.Compare(from) })
+	return w.Runs[first:]
+}
+
+func (w Window) stale() bool { return Source{Synced: w.ListedTo}.Stale(w.To) }
+
+// listed reports whether every run of a span is known.
+func (w Window) listed(from, to time.Time) bool {
+	return !w.ListedFrom.IsZero() && !w.ListedFrom.After(from) && (!w.stale() || !to.After(w.ListedTo))
+}
+
+func (w Window) gaps() []Gap {
+	gaps := append([]Gap{}, w.Gaps...)
+	if w.ListedFrom.IsZero() {
+		return append(gaps, Gap{Kind: "never_synced", Detail: "the runs of " + w.Repo.Name + " were never synced"})
+	}
+	if w.ListedFrom.After(w.From) {
+		gaps = append(gaps, Gap{Kind: "runs_unlisted", Detail: "runs before " + stamp(w.ListedFrom) + " are not in the cache"})
+	}
+	if w.stale() {
+		gaps = append(gaps, Gap{Kind: "stale", Detail: "runs after " + stamp(w.ListedTo) + " are not in the cache"})
+	}
+	return gaps
+}
+
+// Audit judges every completed run of the window.
+func (w Window) Audit() Audit {
+	a := Audit{
+		Repo: w.Repo.Name, From: w.From, To: w.To, Gaps: w.gaps(),
+		Findings: []AuditFinding{}, AgentRuns: []AuditedRun{}, NotInspected: []Uninspected{},
+	}
+	runs := w.Current()
+	for i := range slices.Backward(runs) {
+		inspection, read := w.Inspections[runs[i].ID]
+		a.add(&runs[i], inspection, read)
+	}
+	for _, wait := range approvalWaits(runs) {
+		detail := fmt.Sprintf("%d of its %s wait for approval, the oldest since %s", wait.Waiting, plural(wait.Runs, "run"), stamp(wait.Oldest))
+		a.Findings = append(a.Findings, AuditFinding{info, "approval_pattern", wait.LatestRun, wait.Workflow, detail})
+	}
+	severities, counts := []string{critical, warning, info}, []*int{&a.Critical, &a.Warnings, &a.Infos}
+	slices.SortStableFunc(a.Findings, func(x, y AuditFinding) int {
+		return slices.Index(severities, x.Severity) - slices.Index(severities, y.Severity)
+	})
+	for _, finding := range a.Findings {
+		*counts[slices.Index(severities, finding.Severity)]++
+	}
+	a.Complete = len(a.Gaps) == 0 && len(a.NotInspected) == 0
+	return a
+}
+
+func (a *Audit) add(run *Run, inspection Inspection, read bool) {
+	if !run.Completed() {
+		a.Running++
+		return
+	}
+	a.Runs++
+	findings := inspection.Findings(run)
+	a.Findings = append(a.Findings, findings...)
+	lack := inspection.lack()
+	switch {
+	case read:
+	case !run.JobsUnread() && !run.RanAgent():
+		a.NotApplicable++
+		return
+	case run.Gone:
+		lack = "the run was deleted"
+	case run.JobsUnread():
+		lack = "its jobs have not been read, so an agent may have run"
+	default:
+		lack = "its artifacts have not been read"
+	}
+	status := "clean"
+	if lack == "" {
+		a.Inspected++
+	} else {
+		status, a.NotInspected = "partial", append(a.NotInspected, Uninspected{run.ID, run.Workflow, lack})
+	}
+	if len(findings) > 0 {
+		status = findings[0].Severity
+	}
+	if logs := inspection.Logs; len(logs.Read) > 0 {
+		row := AuditedRun{
+			Run: run.ID, Workflow: run.Workflow, Branch: run.Branch, Conclusion: run.Conclusion, Status: status,
+			Records: logs.Records, GitHubCalls: logs.GitHubCalls, Tagged: logs.Tagged, Filtered: logs.Filtered.Count, Damaged: logs.Damaged,
+		}
+		for _, requests := range logs.Denied {
+			row.Blocked += requests
+		}
+		a.AgentRuns = append(a.AgentRuns, row)
+	}
+}
+
+// approvalWaits returns the workflows with more than one run held for approval.
+func approvalWaits(runs []Run) []ApprovalWait {
+	workflows := map[string]ApprovalWait{}
+	for i := range runs {
+		run := &runs[i]
+		wait := workflows[run.Workflow]
+		if wait.Runs++; run.Conclusion == "action_required" && !run.Gone {
+			wait.Workflow, wait.Waiting, wait.Oldest, wait.LatestRun = run.Workflow, wait.Waiting+1, cmp.Or(wait.Oldest, run.Created), run.ID
+		}
+		workflows[run.Workflow] = wait
+	}
+	waits := []ApprovalWait{}
+	for _, wait := range workflows {
+		if wait.Waiting > 1 {
+			waits = append(waits, wait)
+		}
+	}
+	slices.SortFunc(waits, func(a, b ApprovalWait) int { return cmp.Or(b.Waiting-a.Waiting, cmp.Compare(a.Workflow, b.Workflow)) })
+	return waits
 }

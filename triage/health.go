@@ -1,6 +1,11 @@
 package triage
 
-import "time"
+import (
+	"strings"
+	"time"
+
+	"github.com/gh-oncall/gh-oncall/triage/internal/thread"
+)
 
 // HealthQuery chooses what a Health report covers.
 type HealthQuery struct {
@@ -17,6 +22,24 @@ func (q HealthQuery) Window() time.Duration {
 	}
 	return q.Since
 }
+
+// Reach returns when the oldest run was created that a report made at now looks at.
+func (q HealthQuery) Reach(now time.Time) time.Time {
+	const trendDays = 14
+	return now.Add(-max(2*q.Window(), (trendDays-1)*day)).Truncate(day)
+}
+
+// Covers reports whether a run is of the chosen workflow.
+func (q HealthQuery) Covers(run *Run) bool { return q.hasWorkflow(run.Workflow) }
+
+func (q HealthQuery) hasWorkflow(name string) bool {
+	return q.Workflow == "" || strings.EqualFold(name, strings.TrimSpace(q.Workflow))
+}
+
+func (q HealthQuery) hasJob(name string) bool { return q.Job == "" || isJob(name, q.Job) }
+
+// QuoteMarkdown makes a stranger's text safe for one line or table cell of Markdown.
+func QuoteMarkdown(text string) string { return thread.Quote(text) }
 
 // Health is how reliable a repository, workflow or job was in a window. A run
 // belongs to the window in which it was created. All its text is clean.
@@ -73,8 +96,8 @@ type HealthCluster struct {
 	ID             string     `json:"id"`
 	Title          string     `json:"title"`
 	Class          Class      `json:"class"`
-	Confidence     Confidence `json:"confidence"` // of the class
-	Match          Confidence `json:"match"`      // that its occurrences share a cause; low for a match by shape
+	Confidence     Confidence `json:"confidence"`      // of the class
+	Match          Confidence `json:"match,omitempty"` // that its occurrences share a cause; low for a match by shape, empty for old ones
 	State          State      `json:"state"`
 	Suggests       string     `json:"suggests"`
 	InWindow       int        `json:"in_window"`   // occurrences in the window
@@ -93,7 +116,7 @@ type HealthCluster struct {
 type WorkflowHealth struct {
 	Name string `json:"name"`
 	Tally
-	Flaky       int      `json:"flaky"`        // failures that were flakes, or that a re-run turned green
+	Flaky       int      `json:"flaky"`        // of Failed: those whose every cause is a flake
 	FailureRate *float64 `json:"failure_rate"` // percentages of Executed
 	FlakeRate   *float64 `json:"flake_rate"`
 	LostSeconds int      `json:"lost_seconds"` // runner time of the jobs that failed

@@ -1,0 +1,76 @@
+package cache
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/gh-oncall/gh-oncall/cache/internal/github"
+	"github.com/gh-oncall/gh-oncall/triage"
+)
+
+// archiveLimit bounds one archive, and all that a downloader holds at once. A
+// zip archive's index is at its end, so it cannot be read as it arrives.
+const archiveLimit = 32 << 20
+
+// A downloader reads artifacts in memory.
+type downloader struct {
+	*session
+	room *semaphore.Weighted
+}
+
+func newDownloader(s *session) downloader { return downloader{s, semaphore.NewWeighted(archiveLimit)} }
+
+// artifacts lists a run's artifacts; a deleted run has none.
+func (d downloader) artifacts(ctx context.Context, run int64) ([]github.Artifact, error) {
+	artifacts, err := d.api.Artifacts(ctx, run)
+	if github.Absent(err) {
+		return nil, nil
+	}
+	return artifacts, err
+}
+
+// read passes an artifact's archive to use. The fault says why it could not be
+// read in full, and the error is set too where another try might succeed.
+func (d downloader) read(ctx context.Context, artifact github.Artifact, use func(archive []byte) error) (fault string, err error) {
+	name := fmt.Sprintf("artifact %q", artifact.Name)
+	if artifact.Expired {
+		return name + " has expired", nil
+	}
+	var unreadable error
+	download := func(limit int64) error {
+		if err := d.room.Acquire(ctx, limit); err != nil {
+			return err
+		}
+		defer d.room.Release(limit)
+		archive, err := d.api.Download(ctx, artifact, limit)
+		if err == nil {
+			unreadable = use(archive)
+		}
+		return err
+	}
+	expected := min(max(artifact.Size, 0), archiveLimit-(1<<20)) + 1<<20
+	if err = download(expected); github.KindOf(err) == github.TooLarge && expected < archiveLimit {
+		err = download(archiveLimit) // its listed size was too small
+	}
+	switch kind := github.KindOf(err); {
+	case kind == github.Gone:
+		return name + " has expired", nil
+	case kind == github.NotFound:
+		return name + " is no longer on GitHub", nil
+	case kind == github.TooLarge:
+		return err.Error(), nil
+	case err != nil:
+		return name + " could not be fetched: " + triage.CleanLine(err.Error()), err
+	case unreadable != nil:
+		return name + " is unreadable: " + triage.CleanLine(unreadable.Error()), nil
+	}
+	return "", nil
+}
+
+// settled reports whether an artifact that a run lacks can no longer be on its way.
+func (c *Cache) settled(run triage.Run) bool {
+	return run.Completed() && c.now().Sub(run.Updated) > 5*time.Minute
+}

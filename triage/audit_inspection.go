@@ -1,0 +1,137 @@
+package triage
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gh-oncall/gh-oncall/triage/internal/audit"
+)
+
+const (
+	critical = "critical"
+	warning  = "warning"
+	info     = "info"
+)
+
+// Inspection is what one run's agent and firewall artifacts held. The cache
+// stores it, so its JSON names never change.
+type Inspection struct {
+	Logs   audit.Logs `json:"logs"`
+	Faults []string   `json:"faults,omitempty"` // why an artifact could not be read
+}
+
+// Wants reports whether an artifact with this name holds an agent's gateway or firewall logs.
+func (*Inspection) Wants(artifact string) bool {
+	name := strings.TrimSuffix(strings.ToLower(artifact), "-artifacts")
+	// A reusable workflow puts a prefix before the name.
+	return name == "agent" || strings.HasSuffix(name, "-agent") ||
+		strings.Contains(name, "firewall") || strings.Contains(name, "squid-logs") || strings.Contains(name, "mcp-logs")
+}
+
+// Read adds the logs in a zip archive.
+func (i *Inspection) Read(archive []byte) error {
+	return readArchive(archive, audit.Wants, func(_, base string, content io.Reader) error { return i.Logs.Add(base, content) })
+}
+
+// lack says why the run cannot be called clean, or "".
+func (i *Inspection) lack() string {
+	if missing := i.Logs.Missing(); len(i.Faults) == 0 && len(missing) > 0 {
+		return "its artifacts hold no readable " + strings.Join(missing, ", ")
+	}
+	return strings.Join(i.Faults, "; ")
+}
+
+// Findings returns what the checks find in a run, gravest first. The zero
+// Inspection gives what the run's jobs alone show.
+func (i *Inspection) Findings(run *Run) []AuditFinding {
+	var findings []AuditFinding
+	add := func(severity, check, detail string) {
+		if detail != "" {
+			findings = append(findings, AuditFinding{severity, check, run.ID, run.Workflow, detail})
+		}
+	}
+	logs := i.Logs
+	add(critical, "guard_trap", quoteHits(logs.Traps))
+	add(warning, "api_bypass", deniedHosts(logs.Denied, true))
+	if logs.Unlabelled > 0 {
+		add(warning, "missing_labels", plural(logs.Unlabelled, "call")+" to the github server, and no record has integrity or secrecy tags")
+	}
+	add(warning, "unknown_endpoint", quoteHits(logs.Unknown))
+	add(warning, "rate_limit", cmp.Or(rateLimitedJob(run), quoteHits(logs.Limited)))
+	add(info, "firewall_block", deniedHosts(logs.Denied, false))
+	add(info, "filtered", quoteHits(logs.Filtered))
+	return findings
+}
+
+func quoteHits(hits audit.Hits) string {
+	switch {
+	case hits.Count == 0:
+		return ""
+	case hits.First == "":
+		return plural(hits.Count, "record")
+	case hits.Count == 1:
+		return hits.First
+	}
+	return fmt.Sprintf("%s (and %d more)", hits.First, hits.Count-1)
+}
+
+func deniedHosts(denied map[string]int, api bool) string {
+	const named = 8
+	var hosts []string
+	for _, host := range slices.Sorted(maps.Keys(denied)) {
+		if audit.IsAPIHost(host) == api {
+			hosts = append(hosts, fmt.Sprintf("%s (%s)", host, plural(denied[host], "request")))
+		}
+	}
+	if len(hosts) == 0 {
+		return ""
+	}
+	if more := len(hosts) - named; more > 0 {
+		hosts = append(hosts[:named], fmt.Sprintf("and %d more", more))
+	}
+	return "the firewall denied " + strings.Join(hosts, ", ")
+}
+
+// rateLimitedJob quotes a rate limit that failed a job of an agentic workflow, which may be before its agent started.
+func rateLimitedJob(run *Run) string {
+	if !run.Agentic() {
+		return ""
+	}
+	for _, job := range run.Jobs {
+		for _, cause := range cmp.Or(job.Diagnosis, &Diagnosis{}).Causes {
+			if words := strings.ReplaceAll(strings.ToLower(cause.Headline), "_", " "); cause.Test == "" && strings.Contains(words, "rate limit") {
+				return "job " + job.Name + ": " + cause.Headline
+			}
+		}
+	}
+	return ""
+}
+
+// Agentic reports whether the run's known jobs are those of an agentic workflow.
+func (r *Run) Agentic() bool {
+	return slices.ContainsFunc(r.Jobs, func(job Job) bool { return isJob(job.Name, "agent") || isJob(job.Name, "activation") })
+}
+
+// RanAgent reports whether an agent job is known to have run.
+func (r *Run) RanAgent() bool {
+	return slices.ContainsFunc(r.Jobs, func(job Job) bool { return isJob(job.Name, "agent") && job.Conclusion != "skipped" })
+}
+
+// JobsUnread reports whether a finished attempt may have executed jobs that are not known.
+func (r *Run) JobsUnread() bool {
+	if !r.Completed() || r.Conclusion == "skipped" || r.Conclusion == "action_required" || r.Conclusion == "startup_failure" {
+		return r.JobsRead < r.Attempt-1
+	}
+	return r.JobsRead < r.Attempt
+}
+
+// isJob reports whether a job goes by a name, also as a matrix leg or in a reusable workflow.
+func isJob(job, name string) bool {
+	job, name = strings.ToLower(job), strings.ToLower(strings.TrimSpace(name))
+	bare := withoutLeg(job)
+	return job == name || bare == name || strings.HasSuffix(bare, " / "+name)
+}

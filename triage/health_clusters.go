@@ -1,0 +1,99 @@
+package triage
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+func (c *census) listClusters(h *Health) {
+	h.Clusters, h.Quiet, h.WorkItems = []HealthCluster{}, []HealthCluster{}, []HealthCluster{}
+	for _, row := range c.board.Failures {
+		if row.Repo != c.Repo.Name {
+			continue
+		}
+		entry, chosen := c.entry(row.Cluster)
+		if !chosen {
+			continue
+		}
+		if c.unresolved(row) {
+			entry.DaysUnresolved = int(max(c.To.Sub(entry.FirstSeen), 0) / day)
+			entry.Priority = priorityOf(entry, row.Cluster.Red)
+			h.WorkItems = append(h.WorkItems, entry)
+		}
+		if entry.InWindow > 0 {
+			h.Clusters = append(h.Clusters, entry)
+		} else if (entry.Occurrences > 1 || len(entry.Issues) > 0) && (len(row.Cluster.Occurrences) > 0 || entry.LastSeen.Before(c.From)) {
+			h.Quiet = append(h.Quiet, entry)
+		}
+	}
+	byCount := func(a, b HealthCluster) int {
+		return cmp.Or(b.InWindow-a.InWindow, b.Occurrences-a.Occurrences, a.FirstSeen.Compare(b.FirstSeen), cmp.Compare(a.ID, b.ID))
+	}
+	weight := func(e HealthCluster) int { return e.Occurrences * (e.DaysUnresolved + 1) }
+	slices.SortFunc(h.Clusters, byCount)
+	slices.SortFunc(h.Quiet, byCount)
+	slices.SortFunc(h.WorkItems, func(a, b HealthCluster) int {
+		return cmp.Or(cmp.Compare(a.Priority, b.Priority), weight(b)-weight(a), byCount(a, b))
+	})
+}
+
+// entry describes a cluster, and reports whether it has ever occurred in the chosen workflow and job.
+func (c *census) entry(cluster *Cluster) (entry HealthCluster, chosen bool) {
+	entry = HealthCluster{
+		ID: cluster.ID, Title: cluster.Title, Class: cluster.Verdict.Class, Confidence: cluster.Verdict.Confidence, State: cluster.State,
+		Suggests: cluster.Verdict.Suggests, Occurrences: cluster.Count, Ordinal: ordinal(cluster.Count), New: !cluster.FirstSeen.Before(c.From),
+		FirstSeen: cluster.FirstSeen, LastSeen: cluster.LastSeen, Runs: []int64{}, Issues: append([]int{}, cluster.Issues...),
+	}
+	chosen = c.query.Job == "" && c.query.Workflow == ""
+	for _, o := range cluster.Occurrences {
+		jobs, match := []string{o.Job}, Confidence("")
+		if i := slices.IndexFunc(c.sightings[o.Run], func(s *sighting) bool { return s.place() == place{o.Run, o.JobID, o.Line} }); i >= 0 {
+			jobs, match = c.sightings[o.Run][i].jobNames(), c.sightings[o.Run][i].match()
+		}
+		if !c.query.hasWorkflow(o.Workflow) || !slices.ContainsFunc(jobs, c.query.hasJob) {
+			continue
+		}
+		chosen, entry.Match = true, cmp.Or(match, entry.Match)
+		if run := c.index.byID[o.Run]; run != nil && !run.Created.Before(c.From) {
+			entry.InWindow, entry.Runs = entry.InWindow+1, append(entry.Runs, o.Run)
+		}
+	}
+	return entry, chosen
+}
+
+func (s *sighting) match() Confidence {
+	switch {
+	case s.unread != "" || s.byShape():
+		return Low
+	case s.cause.Weak:
+		return Medium
+	}
+	return High
+}
+
+// unresolved reports whether a cluster still needs work. A pass does not end one
+// that comes and goes by its nature; only a quiet week does.
+func (c *census) unresolved(row Row) bool {
+	cluster := row.Cluster
+	intermittent := cluster.Count > 1 && slices.Contains([]Class{Flake, PolicyDecline, InfraAuth}, cluster.Verdict.Class)
+	return cluster.active() || row.Issue != nil && row.Issue.Open || intermittent && c.To.Sub(cluster.LastSeen) < quietAfter
+}
+
+func priorityOf(entry HealthCluster, red bool) string {
+	switch {
+	case red || entry.Occurrences >= 5 && entry.DaysUnresolved >= 7:
+		return "P0"
+	case entry.Occurrences >= 3:
+		return "P1"
+	}
+	return "P2"
+}
+
+func ordinal(n int) string {
+	suffix := "th"
+	if last := n % 10; last >= 1 && last <= 3 && n%100/10 != 1 {
+		suffix = [...]string{"st", "nd", "rd"}[last-1]
+	}
+	return fmt.Sprint(n, suffix)
+}

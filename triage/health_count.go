@@ -1,0 +1,247 @@
+package triage
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Health counts the window's executions, and lists the board's clusters that bear on them.
+func (b *Board) Health(w Window, q HealthQuery) Health {
+	w.Runs = slices.DeleteFunc(slices.Clone(w.Runs), func(run Run) bool { return !q.Covers(&run) })
+	c := newCensus(b, w, q)
+	h := Health{
+		Repo: w.Repo.Name, Job: CleanLine(q.Job), Workflow: CleanLine(q.Workflow), From: w.From, To: w.To,
+		Approvals: approvalWaits(w.Current()), Audit: w.Audit(), Gaps: w.gaps(),
+	}
+	before := w.From.Add(-w.To.Sub(w.From))
+	days, wholeDays, workflows := map[int64]share{}, map[int64]share{}, map[string]share{}
+	var current, previous share
+	for i := range w.Runs {
+		run := &w.Runs[i]
+		s, date := c.count(run), dayOf(run.Created)
+		wholeDays[date] = wholeDays[date].plus(s)
+		if !run.Created.Before(w.From) {
+			current, days[date], workflows[run.Workflow] = current.plus(s), days[date].plus(s), workflows[run.Workflow].plus(s)
+		} else if !run.Created.Before(before) {
+			previous = previous.plus(s)
+		}
+	}
+	listed := w.listed(w.From, w.To)
+	h.Tally, h.Previous = current.tally(listed), previous.tally(w.listed(before, w.From))
+	h.Days = c.byDay(days, w.From)
+	h.Trend = c.byDay(wholeDays, later(q.Reach(w.To), cmp.Or(w.ListedFrom, w.To).Truncate(day)))
+	h.Trend = h.Trend[max(slices.IndexFunc(h.Trend, func(d HealthDay) bool { return d.Executed > 0 }), 0):]
+	h.Workflows = rankWorkflows(workflows, listed)
+	c.listClusters(&h)
+	h.Gaps = append(h.Gaps, current.gaps()...)
+	h.Notes, h.Complete = c.notes(h), len(h.Gaps) == 0
+	return h
+}
+
+// A census knows the causes of a window's failed jobs, and how the board judges each.
+type census struct {
+	Window
+	board     *Board
+	query     HealthQuery
+	index     *runIndex
+	sightings map[int64][]*sighting // by run
+	classes   map[place]Class
+}
+
+// A place is where a cause was read, which ties a sighting to its occurrence.
+type place struct {
+	run, job int64
+	line     int
+}
+
+func (s *sighting) place() place { return place{s.run.ID, s.job().ID, s.cause.Line} }
+
+func newCensus(b *Board, w Window, q HealthQuery) *census {
+	c := &census{Window: w, board: b, query: q, index: indexRuns(w.Repo, w.Runs), sightings: map[int64][]*sighting{}, classes: map[place]Class{}}
+	method := b.rules.Method()
+	for i := range w.Runs {
+		if found := c.index.sightings(&w.Runs[i], method); len(found) > 0 {
+			c.sightings[w.Runs[i].ID] = found
+		}
+	}
+	for _, row := range b.Failures {
+		for _, o := range row.Cluster.Occurrences {
+			verdict := o.Verdict
+			if row.Cluster.Verdict.By != "" {
+				verdict = row.Cluster.Verdict
+			}
+			if row.Repo == w.Repo.Name {
+				c.classes[place{o.Run, o.JobID, o.Line}] = verdict.Class
+			}
+		}
+	}
+	return c
+}
+
+// A share is what some runs add to a report.
+type share struct {
+	runs, succeeded, failed, declined, flaky int
+	unread, unfetched, unreadable            int // runs without their jobs; failed jobs without their logs
+	lost                                     time.Duration
+}
+
+func (s share) plus(o share) share {
+	return share{
+		s.runs + o.runs, s.succeeded + o.succeeded, s.failed + o.failed, s.declined + o.declined, s.flaky + o.flaky,
+		s.unread + o.unread, s.unfetched + o.unfetched, s.unreadable + o.unreadable, s.lost + o.lost,
+	}
+}
+
+func (c *census) count(run *Run) share {
+	s := share{runs: 1}
+	// A run's conclusion speaks for its only attempt, unless that is a cancellation, which may hide a timeout.
+	if run.JobsUnread() && (c.query.Job != "" || run.JobsRead < run.Attempt-1 || run.Conclusion == "cancelled") {
+		s.unread = 1
+	}
+	for i := range run.Jobs {
+		job := &run.Jobs[i]
+		switch {
+		case !c.query.hasJob(job.Name):
+		case job.Conclusion == "cancelled" && job.Diagnosis == nil:
+			s.unread = 1
+		case job.Failed() || c.index.isFailure(run, job):
+			s.lose(job)
+			if c.query.Job != "" {
+				c.fail(&s, run, func(other *Job) bool { return other == job })
+			}
+		case job.Conclusion == "success" && c.query.Job != "":
+			s.succeeded++
+		}
+	}
+	if c.query.Job == "" {
+		c.countAttempts(&s, run)
+	}
+	return s
+}
+
+func (s *share) lose(job *Job) {
+	s.lost += job.duration()
+	if d := job.Diagnosis; d == nil {
+		s.unfetched++
+	} else if d.Missing != "" && len(d.Causes) == 0 {
+		s.unreadable++
+	}
+}
+
+func (c *census) countAttempts(s *share, run *Run) {
+	for attempt := 1; attempt <= min(run.Attempt, run.JobsRead); attempt++ {
+		var passed, cancelled, failed bool
+		for i := range run.Jobs {
+			if job := &run.Jobs[i]; job.Attempt == attempt {
+				passed, cancelled = passed || job.Conclusion == "success", cancelled || job.Conclusion == "cancelled"
+				failed = failed || c.index.isFailure(run, job)
+			}
+		}
+		switch {
+		case attempt == run.Attempt && run.Conclusion != "cancelled":
+		case failed:
+			c.fail(s, run, func(job *Job) bool { return job.Attempt == attempt })
+		case passed && !cancelled && attempt < run.Attempt:
+			s.succeeded++
+		}
+	}
+	if run.Conclusion == "success" {
+		s.succeeded++
+	} else if run.Failed() {
+		c.fail(s, run, func(job *Job) bool { return job.Attempt == run.Attempt })
+		if run.JobsUnread() {
+			s.unfetched++
+		}
+	}
+}
+
+// fail counts a failed execution, which is a decline or a flake only if all its causes are.
+func (c *census) fail(s *share, run *Run, within func(*Job) bool) {
+	var classes []Class
+	for _, seen := range c.sightings[run.ID] {
+		if slices.ContainsFunc(seen.jobs, within) {
+			classes = appendNew(classes, c.classes[seen.place()])
+		}
+	}
+	if s.failed++; slices.Equal(classes, []Class{PolicyDecline}) {
+		s.declined++
+	} else if slices.Equal(classes, []Class{Flake}) {
+		s.flaky++
+	}
+}
+
+func (s share) tally(listed bool) Tally {
+	executed := s.succeeded + s.failed
+	return Tally{
+		Runs: s.runs, Executed: executed, Succeeded: s.succeeded, Failed: s.failed, Declined: s.declined, Unread: s.unread,
+		Partial: !listed || s.unread > 0, SuccessRate: percentage(s.succeeded, executed), RateWithoutDeclines: percentage(s.succeeded, executed-s.declined),
+	}
+}
+
+func percentage(part, whole int) *float64 {
+	if whole == 0 {
+		return nil
+	}
+	return new(100 * float64(part) / float64(whole))
+}
+
+func (s share) gaps() []Gap {
+	var gaps []Gap
+	if s.unread > 0 {
+		gaps = append(gaps, Gap{Kind: "jobs_unread", Detail: "the jobs of " + plural(s.unread, "run") + " have not been read, so executions are missing"})
+	}
+	if s.unfetched > 0 {
+		gaps = append(gaps, Gap{Kind: "logs_unread", Detail: "the logs of " + plural(s.unfetched, "failure") + " have not been read, so causes are missing"})
+	}
+	if s.unreadable > 0 {
+		gaps = append(gaps, Gap{Kind: "logs_missing", Detail: "no log could be had for " + plural(s.unreadable, "failed job") + ", so causes are matched by shape", Final: true})
+	}
+	return gaps
+}
+
+// byDay lists every day from a time to the window's end, also those without runs.
+func (c *census) byDay(shares map[int64]share, from time.Time) []HealthDay {
+	days := []HealthDay{}
+	for start := from.Truncate(day); !start.After(c.To); start = start.Add(day) {
+		days = append(days, HealthDay{start.UTC().Format(time.DateOnly), shares[start.Unix()].tally(c.listed(later(start, from), start.Add(day)))})
+	}
+	return days
+}
+
+func rankWorkflows(shares map[string]share, listed bool) []WorkflowHealth {
+	workflows := []WorkflowHealth{}
+	for name, s := range shares {
+		if t := s.tally(listed); t.Executed+t.Unread > 0 {
+			workflows = append(workflows, WorkflowHealth{name, t, s.flaky, percentage(t.Failed, t.Executed), percentage(s.flaky, t.Executed), int(s.lost.Seconds())})
+		}
+	}
+	higher := func(a, b *float64) int { return cmp.Compare(*cmp.Or(b, new(0.0)), *cmp.Or(a, new(0.0))) }
+	slices.SortFunc(workflows, func(a, b WorkflowHealth) int {
+		return cmp.Or(higher(a.FailureRate, b.FailureRate), higher(a.FlakeRate, b.FlakeRate), b.LostSeconds-a.LostSeconds, cmp.Compare(a.Name, b.Name))
+	})
+	return workflows
+}
+
+func (c *census) notes(h Health) []string {
+	notes := []string{}
+	if h.Workflow != "" && h.Runs == 0 {
+		notes = append(notes, fmt.Sprintf("no run in the window is of a workflow named %q", h.Workflow))
+	}
+	names := map[string]bool{}
+	for _, run := range c.Current() {
+		for _, job := range run.Jobs {
+			names[job.Name] = true
+		}
+	}
+	if known := slices.Sorted(maps.Keys(names)); len(known) > 0 && !slices.ContainsFunc(known, c.query.hasJob) {
+		notes = append(notes, fmt.Sprintf("no job in the window is named %q; some that are there: %s", h.Job, strings.Join(known[:min(len(known), 12)], ", ")))
+	}
+	if len(h.Clusters) > 0 && c.To.Sub(c.ListedFrom) < 4*quietAfter {
+		notes = append(notes, "history is cached only from "+stamp(c.ListedFrom)+", so a cluster may be older and more frequent than shown: sync fetches 30 days")
+	}
+	return notes
+}
