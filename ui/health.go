@@ -60,7 +60,7 @@ func (m *model) healthPage() []string {
 			p.field("Unknown", p.text(sentence(report.err.Error()), caution))
 			continue
 		}
-		for _, part := range []func(triage.Health){p.success, p.healthTrend, p.workItems, p.workflows, p.approvals, p.audit} {
+		for _, part := range []func(triage.Health){p.success, p.healthTrend, p.occurred, p.workflows, p.workItems, p.approvals, p.audit} {
 			part(report.Health)
 			p.gap()
 		}
@@ -92,6 +92,9 @@ func (p *page) success(h triage.Health) {
 		}
 		p.field("Success", p.led(p.m.theme.Strong.Draw(rateWords(h.SuccessRate)), "· "+counts), p.text(cells.Join(" · ", before, undeclined), neutral))
 	}
+	if h.Audit.Critical > 0 {
+		p.field("Audit", p.text(plural(h.Audit.Critical, "critical finding")+", listed at the end", bad))
+	}
 	p.field("Note", p.items("· ", h.Notes, caution))
 	p.gaps(h.Gaps)
 	if !h.Complete && len(h.Gaps) == 0 {
@@ -113,7 +116,7 @@ func (p *page) healthTrend(h triage.Health) {
 
 // table lays out a wide first column and narrow ones to its right, which give way from the last.
 func (p *page) table(widths []int, rows [][]string, total int) []string {
-	for sum(widths)+len(widths)+20 > p.room && len(widths) > 1 {
+	for sum(widths)+len(widths)+30 > p.room && len(widths) > 1 {
 		widths = widths[:len(widths)-1]
 	}
 	var lines []string
@@ -142,30 +145,36 @@ func sum(numbers []int) int {
 	return total
 }
 
+func (p *page) occurred(h triage.Health) {
+	p.field("Causes", p.clusterTable("in this period", h.Clusters, healthListed, false))
+}
+
 func (p *page) workItems(h triage.Health) {
-	m := p.m
-	clusterRows := func(heading string, clusters []triage.HealthCluster) []string {
-		if len(clusters) == 0 {
-			return nil
-		}
-		rows := [][]string{{heading, "class", "times", "ever", "open", "match"}}
-		for _, c := range clusters[:min(len(clusters), healthListed)] {
-			ever := c.Ordinal
-			if c.New {
-				ever = m.theme.Warn.Draw("new")
-			}
-			rows = append(rows, []string{
-				cells.Join(" ", m.theme.Strong.Draw(c.Priority), c.Title), m.draw(shortClassName(c.Class), classTone(c.Class)),
-				fmt.Sprint(c.InWindow), ever, fmt.Sprintf("%dd", c.DaysUnresolved), string(c.Match),
-			})
-		}
-		return p.table([]int{9, 5, 5, 4, 6}, rows, len(clusters))
+	p.field("To do", p.clusterTable("by occurrences and age", h.WorkItems, healthListed/2, true))
+	p.gap()
+	p.field("Quiet", p.clusterTable("tracked, but not seen", h.Quiet, healthListed/2, false))
+}
+
+func (p *page) clusterTable(heading string, clusters []triage.HealthCluster, limit int, ranked bool) []string {
+	if len(clusters) == 0 {
+		return nil
 	}
-	p.field("To do", clusterRows("unresolved, by weight and age", h.WorkItems))
-	p.gap()
-	p.field("Occurred", clusterRows("in this period", h.Clusters))
-	p.gap()
-	p.field("Quiet", clusterRows("tracked, and not in this period", h.Quiet))
+	m := p.m
+	rows := [][]string{{heading, "class", "times", "in all", "open", "match"}}
+	for _, c := range clusters[:min(len(clusters), limit)] {
+		title, ever := c.Title, c.Ordinal
+		if ranked {
+			title = m.theme.Strong.Draw(c.Priority) + " " + title
+		}
+		if c.New {
+			ever = m.theme.Warn.Draw("new")
+		}
+		rows = append(rows, []string{
+			title, m.draw(shortClassName(c.Class), classTone(c.Class)),
+			fmt.Sprint(c.InWindow), ever, fmt.Sprintf("%dd", c.DaysUnresolved), string(c.Match),
+		})
+	}
+	return p.table([]int{9, 6, 7, 5, 6}, rows, len(clusters))
 }
 
 func (p *page) workflows(h triage.Health) {
@@ -183,7 +192,7 @@ func (p *page) workflows(h triage.Health) {
 			runnerTime(time.Duration(w.LostSeconds) * time.Second),
 		})
 	}
-	p.field("Workflows", p.table([]int{9, 6, 6, 12}, rows, len(h.Workflows)))
+	p.field("Workflows", p.table([]int{9, 6, 6, 11}, rows, len(h.Workflows)))
 }
 
 func (p *page) approvals(h triage.Health) {
@@ -202,8 +211,10 @@ func (p *page) audit(h triage.Health) {
 	if a.Inspected == 0 {
 		lines = p.text("no agent run was inspected", neutral)
 	}
-	if unread := len(a.NotInspected); unread > 0 || !a.Complete {
-		lines = append(lines, p.text(fmt.Sprintf("incomplete, with %s not inspected: gh oncall audit reads their artifacts", plural(unread, "run")), caution)...)
+	if unread := len(a.NotInspected); unread > 0 {
+		lines = append(lines, p.text(plural(unread, "run")+" not inspected: the audit command reads their artifacts", caution)...)
+	} else if !a.Complete {
+		lines = append(lines, p.text("incomplete: the audit command says what is missing", caution)...)
 	}
 	for _, f := range a.Findings[:min(len(a.Findings), healthListed)] {
 		t := map[string]tone{"critical": bad, "warning": caution}[f.Severity]

@@ -32,7 +32,8 @@ func (m *model) help(width int) []string {
 	}
 	blocks = append(blocks, []string{
 		m.theme.Strong.Draw("Signs"),
-		m.theme.Accent.Draw("•") + " unread   " + m.theme.Key.Draw("■") + " marked   " + m.theme.Bad.Draw("sec") + " security",
+		m.theme.Accent.Draw("•") + " unread   " + m.theme.Key.Draw("■") + " marked   " + m.theme.Good.Draw("✓") + " acted on",
+		m.theme.Bad.Draw("sec") + " a security failure",
 		m.theme.Bad.Draw("▃▇") + " failures on a day",
 		m.theme.Dim.Draw("▁") + " none that day   " + m.theme.Dim.Draw(".") + " no run",
 	})

@@ -69,7 +69,7 @@ func (m *model) rowLines() []string {
 	lines := make([]string, len(shown))
 	for i, row := range shown {
 		selected := first+i == list.Cursor()
-		lines[i] = m.listLine(m.rowLine(row, c, selected && list.Held()), selected, m.layout.list.width)
+		lines[i] = m.listLine(m.rowLine(row, c, selected), selected, m.layout.list.width)
 	}
 	return lines
 }
@@ -82,16 +82,20 @@ func (m *model) listLine(line string, selected bool, width int) string {
 	return " " + line
 }
 
-func (m *model) rowLine(row triage.Row, c columns, held bool) string {
+func (m *model) rowLine(row triage.Row, c columns, selected bool) string {
 	var left, right strings.Builder
 	cell := func(to *strings.Builder, text string, width int) {
 		if width > 0 {
 			to.WriteString(cells.Fit(text, width) + " ")
 		}
 	}
+	badge, badgeTone := m.badge(row, selected && m.rows().Held())
+	leftBehind := badgeTone == good && !selected // its columns say again what it still needs
 	switch {
 	case m.marks[row.Key]:
 		left.WriteString(m.theme.Key.Draw("■ "))
+	case leftBehind:
+		left.WriteString(m.theme.Good.Draw("✓ "))
 	case m.unread(row):
 		left.WriteString(m.theme.Accent.Draw("• "))
 	default:
@@ -106,9 +110,8 @@ func (m *model) rowLine(row triage.Row, c columns, held bool) string {
 	left.WriteString(row.Title())
 
 	need, state := m.draw(needOf(row)), m.draw(stateOf(row))
-	badge, badgeTone := m.badge(row, held)
 	switch {
-	case badge == "":
+	case badge == "" || leftBehind:
 	case c.need > 0:
 		need = m.draw(badge, badgeTone)
 	default:

@@ -1,0 +1,95 @@
+package ui
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/muesli/termenv"
+
+	"github.com/gh-oncall/gh-oncall/ui/internal/cells"
+	"github.com/gh-oncall/gh-oncall/ui/internal/theme"
+)
+
+var update = flag.Bool("update", false, "rewrite testdata/screens and docs/dashboard.svg")
+
+// tour visits every screen, each from the one before.
+func tour(d *desk, visit func(name string)) {
+	for _, stop := range []struct{ name, keys string }{
+		{"inbox", ""}, {"summary", "enter"}, {"log", "]"}, {"thread", "]"}, {"runs", "] esc"},
+		{"decide", "] d down"}, {"labels", "esc l"}, {"comment", "esc c looking"}, {"snooze", "esc z"},
+		{"plan", "esc R"}, {"queued", "enter"}, {"journal", "tab tab"}, {"health", "tab"},
+		{"failures", "shift+tab shift+tab"}, {"filter", "/ class:flake"}, {"marked", "enter space j space B"},
+		{"sources", "esc esc esc s"}, {"help", "esc ?"},
+	} {
+		if stop.name == "journal" {
+			d.wait(2 * time.Minute)
+		}
+		d.press(stop.keys)
+		visit(stop.name)
+	}
+}
+
+func golden(t *testing.T, path, got string) {
+	t.Helper()
+	if *update {
+		if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if want, err := os.ReadFile(path); err != nil || strings.ReplaceAll(string(want), "\r\n", "\n") != got {
+		t.Errorf("%s differs (%v); go test ./ui -update rewrites it. Got:\n%.6000s", path, err, got)
+	}
+}
+
+func TestScreens(t *testing.T) {
+	for _, size := range [][2]int{{80, 24}, {120, 40}} {
+		name := fmt.Sprintf("%dx%d", size[0], size[1])
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(t *testing.T, w *world) {
+				d := w.sit(t, size[0], size[1], Options{})
+				tour(d, func(screen string) {
+					golden(t, filepath.Join("..", "testdata", "screens", screen+"-"+name+".txt"), d.screen())
+				})
+			})
+		})
+	}
+}
+
+func TestPicture(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		const width, height = 120, 38
+		d := w.sit(t, width, height, Options{})
+		golden(t, filepath.Join("..", "docs", "dashboard.svg"), svg(d.View(), width, height, "#14161b", "#d8dce3"))
+	})
+}
+
+func TestEveryScreenFitsEveryWindow(t *testing.T) {
+	atDesk(t, func(t *testing.T, d *desk) {
+		tour(d, func(name string) {
+			for _, size := range [][2]int{{1, 1}, {23, 9}, {24, 6}, {31, 7}, {45, 11}, {57, 12}, {160, 6}, {200, 50}, {120, 40}} {
+				d.tell(tea.WindowSizeMsg{Width: size[0], Height: size[1]})
+				lines := strings.Split(d.View(), "\n")
+				if len(lines) != size[1] || count(lines, func(line string) bool { return cells.Width(line) > size[0] }) > 0 {
+					t.Fatalf("%s does not fit %v:\n%s", name, size, d.screen())
+				}
+			}
+		})
+	})
+}
+
+func TestNoColorKeepsTheSelectionVisible(t *testing.T) {
+	atDesk(t, func(t *testing.T, d *desk) {
+		d.theme = theme.New("auto", termenv.Ascii)
+		d.press("j")
+		frame := strings.NewReplacer("\x1b[0m", "", "\x1b[1m", "", "\x1b[2m", "", "\x1b[7m", "<", "\x1b[1;7m", "<").Replace(d.View())
+		if strings.Contains(frame, "\x1b") || !strings.Contains(frame, "<▌") {
+			t.Errorf("the frame is %q", frame)
+		}
+	})
+}
