@@ -61,6 +61,9 @@ func (c *Cache) source(repo Repo, stored store.Repo) triage.Source {
 	if state.Syncing && !c.someoneSyncs() {
 		source.Gaps = append(source.Gaps, triage.Gap{Kind: "interrupted", Detail: "the last sync was interrupted: sync again"})
 	}
+	if state.Method != "" && state.Method != c.options.Rules.Method() {
+		source.Gaps = append(source.Gaps, triage.Gap{Kind: "rules_changed", Detail: "its logs were read by other rules or an older version: sync to read them again"})
+	}
 	c.troubleMu.Lock()
 	defer c.troubleMu.Unlock()
 	if gap, ok := c.trouble[repo]; ok {
@@ -117,6 +120,8 @@ func (c *Cache) analysis(ctx context.Context, repo store.Repo) (*triage.Analysis
 }
 
 func (c *Cache) analyze(ctx context.Context, repo store.Repo, key string) (*triage.Analysis, error) {
+	c.loadingRuns.Lock()
+	defer c.loadingRuns.Unlock()
 	facts, err := c.store.Facts(ctx, repo)
 	if err != nil {
 		return nil, err

@@ -63,7 +63,8 @@ type Cache struct {
 	troubleMu sync.Mutex
 	trouble   map[Repo]triage.Gap // of repositories that have no stored row to hold it
 
-	sending sync.Mutex
+	loadingRuns sync.Mutex // so that all runs are never in memory twice
+	sending     sync.Mutex
 }
 
 // Open opens the cache without asking GitHub anything.

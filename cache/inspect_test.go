@@ -169,7 +169,8 @@ func TestVerdictsAndSnoozesFollowANewFingerprint(t *testing.T) {
 	ruled := r.another(func(o *Options, _ *wiring) {
 		o.Rules.Causes = []triage.CauseRule{{Name: "off by one", Pattern: regexp.MustCompile(`got 2, want 3`), Group: true}}
 	})
-	ruled.synced()
+	same(t, "gaps until the logs are read again", gapKinds(ruled.look().Sources[0]), []string{"rules_changed"})
+	same(t, "gaps afterwards", gapKinds(ruled.synced()), nil)
 	row, ok := ruled.look().Cluster(before)
 	if !ok || row.Cluster.ID == before {
 		t.Fatalf("the old id resolves: %v; want it to, to a new id", ok)

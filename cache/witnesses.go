@@ -100,6 +100,14 @@ func (t *trail) follow(run *triage.Run) (cleared bool) {
 	return cleared
 }
 
+func (s *session) witnesses(ctx context.Context, since time.Time) (wanted, read []int64, err error) {
+	s.loadingRuns.Lock()
+	defer s.loadingRuns.Unlock()
+	runs, err := s.store.Outlines(ctx, s.repo.Key, since)
+	wanted, read = findWitnesses(runs)
+	return wanted, read, err
+}
+
 // readWitnesses reads the witnesses of the failures since a time; of all of them if that is zero.
 func (s *session) readWitnesses(ctx context.Context, since time.Time) error {
 	tried := map[int64]bool{}
@@ -108,11 +116,10 @@ func (s *session) readWitnesses(ctx context.Context, since time.Time) error {
 		if err != nil || generation == s.state().Settled {
 			return err
 		}
-		runs, err := s.store.Outlines(ctx, s.repo.Key, since)
+		wanted, _, err := s.witnesses(ctx, since)
 		if err != nil {
 			return err
 		}
-		wanted, _ := findWitnesses(runs)
 		if len(wanted) == 0 && since.IsZero() {
 			return s.updateState(ctx, func(state *store.SyncState) { state.Settled = generation })
 		}
@@ -131,10 +138,9 @@ func (s *session) readWitnesses(ctx context.Context, since time.Time) error {
 
 // prune drops old runs, but keeps the witnesses without which an old failure would look unmended.
 func (s *session) prune(ctx context.Context, before time.Time) error {
-	runs, err := s.store.Outlines(ctx, s.repo.Key, time.Time{})
+	_, witnesses, err := s.witnesses(ctx, time.Time{})
 	if err != nil {
 		return err
 	}
-	_, witnesses := findWitnesses(runs)
 	return s.store.Prune(ctx, s.repo.Key, before, witnesses)
 }
