@@ -11,6 +11,7 @@ import (
 // Runs is the sum of Inspected, NotApplicable and the length of NotInspected.
 type Audit struct {
 	Repo          string         `json:"repo"`
+	RepoURL       string         `json:"repo_url"`
 	From          time.Time      `json:"from"`
 	To            time.Time      `json:"to"`
 	Runs          int            `json:"runs"` // the window's completed runs
@@ -100,7 +101,7 @@ func (w Window) gaps() []Gap {
 // Audit judges every completed run of the window.
 func (w Window) Audit() Audit {
 	a := Audit{
-		Repo: w.Repo.Name, From: w.From, To: w.To, Gaps: w.gaps(),
+		Repo: w.Repo.Name, RepoURL: w.Repo.URL, From: w.From, To: w.To, Gaps: w.gaps(),
 		Findings: []AuditFinding{}, AgentRuns: []AuditedRun{}, NotInspected: []Uninspected{},
 	}
 	runs := w.Current()

@@ -42,27 +42,54 @@ func Main(ctx context.Context, args []string) int {
 	if a.cache != nil {
 		err = errors.Join(err, a.cache.Close())
 	}
-	a.clearProgress()
-	switch {
-	case err == nil:
+	return a.exit(err)
+}
+
+// exit prints every failure, also those that came before a ctrl+c, and picks the exit code.
+func (a *app) exit(err error) int {
+	if err == nil {
 		return exitDone
-	case errors.Is(err, errCancelled) || errors.Is(err, context.Canceled):
+	}
+	a.clearProgress()
+	if !errors.Is(err, errSilent) {
+		for _, failure := range apart(err) {
+			if !cancelled(failure) {
+				fmt.Fprintln(a.err, "error:", asInvoked(strings.TrimSpace(triage.CleanText(failure.Error()))))
+			}
+		}
+	}
+	switch {
+	case cancelled(err):
 		fmt.Fprintln(a.err, "cancelled")
 		return exitCancelled
-	case !errors.Is(err, errSilent):
-		fmt.Fprintln(a.err, "error:", strings.TrimSpace(triage.CleanText(err.Error())))
-	}
-	if cache.NeedsLogin(err) || errors.Is(err, errNoLogin) {
+	case cache.NeedsLogin(err) || errors.Is(err, errNoLogin):
 		return exitLogin
 	}
 	return exitFailed
+}
+
+func cancelled(err error) bool {
+	return errors.Is(err, errCancelled) || errors.Is(err, context.Canceled)
+}
+
+// apart undoes errors.Join.
+func apart(err error) (parts []error) {
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok || errors.Join(joined.Unwrap()...).Error() != err.Error() {
+		return []error{err}
+	}
+	for _, part := range joined.Unwrap() {
+		parts = append(parts, apart(part)...)
+	}
+	return parts
 }
 
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "gh-oncall",
 		Short: "A dashboard for failing GitHub Actions runs and the issues that bots file",
-		Long: "Without a command it opens the dashboard, or prints the inbox when there is no terminal.\n" +
+		Long: "A dashboard for failing GitHub Actions runs and the issues that bots file.\n" +
+			"Without a command it opens the dashboard or, with no terminal, prints the inbox.\n" +
 			"Exit codes: 0 done, 1 failed or partly failed, 2 cancelled, 4 needs login.",
 		Example:       "  gh-oncall --demo\n  gh-oncall -R acme/mesh -R acme/widgets",
 		Version:       version(),
@@ -70,15 +97,9 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		RunE:          func(cmd *cobra.Command, _ []string) error { return a.dashboard(cmd.Context()) },
 	}
-	if os.Getenv("GH_EXTENSION") != "" {
-		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "gh oncall"}
-	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w\nSee `%s --help`", err, cmd.CommandPath())
-	})
 	flags := root.PersistentFlags()
-	flags.StringSliceVarP(&a.repos, "repo", "R", nil, "a repository, as `[HOST/]OWNER/NAME`; repeat it for several")
-	flags.BoolVar(&a.demo, "demo", false, "use a simulated GitHub, with no login or network")
+	flags.StringSliceVarP(&a.repos, "repo", "R", nil, "a repository, as `OWNER/NAME`; repeat it for several")
+	flags.BoolVar(&a.demo, "demo", false, "use a simulated GitHub: no login, no network")
 	flags.StringVar(&a.dbPath, "db", "", "the cache's `PATH`")
 	flags.StringVar(&a.configPath, "config", "", "the config file's `PATH`")
 	flags.BoolVar(&a.offline, "offline", false, "use only the cache, and refuse every write")
@@ -95,8 +116,12 @@ func (a *app) rootCommand() *cobra.Command {
 		a.labelCommand(),
 		a.journalCommand(),
 		a.reportCommand(),
+		a.healthCommand(),
+		a.auditCommand(),
+		a.gateCommand(),
 		a.doctorCommand(),
 	)
+	finishHelp(root)
 	return root
 }
 
