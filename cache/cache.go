@@ -33,6 +33,7 @@ type Options struct {
 	Demo     bool             // mirror a simulated repository instead of Repos
 	Offline  bool             // ask GitHub nothing
 	ReadOnly bool             // write nothing to GitHub
+	Watching bool             // syncs follow one another, so the past may use only half the quota
 	LogLimit int64            // bytes of compressed logs to keep; 0 for 512 MB
 	Now      func() time.Time // nil for the real clock
 }

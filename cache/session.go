@@ -146,6 +146,9 @@ func (s *session) addGap(gap triage.Gap) {
 func gapOf(err error) triage.Gap {
 	gap := triage.Gap{Kind: "error", Detail: triage.CleanLine(err.Error())}
 	if failure, ok := errors.AsType[*github.Error](err); ok {
+		if !failure.RetryAt.IsZero() {
+			gap.Detail = failure.Error() // which request met the limit is of no interest
+		}
 		gap.Kind, gap.Resume = string(failure.Kind), failure.RetryAt.UTC().Truncate(time.Second)
 	} else if errors.Is(err, context.Canceled) {
 		gap = triage.Gap{Kind: "interrupted", Detail: "the last sync was stopped: sync again"}

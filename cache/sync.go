@@ -140,22 +140,26 @@ func (s *session) sync(ctx context.Context, since time.Time) error {
 	step("runs", func() error { return s.readCitedRuns(ctx) })
 	step("runs", func() error { return s.readUnfinishedRuns(ctx) })
 	step("runs", func() error { return s.readDefaultBranchFailures(ctx, since) })
-	for window := day; err == nil && !s.covers(since) && !s.cursor.failed; window *= 2 {
+	step("re-kicks", func() error {
+		_, err := s.follow(ctx)
+		return err
+	})
+	if s.options.Watching || !s.covers(since) {
+		step("failed runs", func() error { return s.inspectSince(ctx, lastDay) })
+	}
+	if s.options.Watching {
+		s.api.SpareHalf() // or a busy month would leave the dashboard blind for most of each hour
+	}
+	// Doubling keeps the work of finding what each stretch needs in proportion to the whole.
+	for window := 2 * day; err == nil && !s.covers(since) && !s.cursor.failed; window *= 2 {
 		from := latest(since, now.Add(-window))
 		step("runs", func() error { return s.listRuns(ctx, since, from) })
 		step("failed runs", func() error { return s.inspectSince(ctx, from) })
-		if from.Equal(since) {
-			break
-		}
 	}
 	if sweepDue {
 		step("re-runs", func() error { return s.sweep(ctx, latest(since, now.Add(-rerunWindow))) })
 	}
 	step("failed runs", func() error { return s.inspectSince(ctx, time.Time{}) })
-	step("re-kicks", func() error {
-		_, err := s.follow(ctx)
-		return err
-	})
 	if sweepDue || s.cursor.known.IsZero() {
 		step("upkeep", func() error { return s.prune(ctx, earliest(since, now.Add(-retention))) })
 	}

@@ -75,6 +75,18 @@ func TestSyncStopsAtTheReserveAndGoesOnLater(t *testing.T) {
 	same(t, "runs", source.Runs, 1502)
 }
 
+func TestAWatcherLeavesQuotaForNewFailures(t *testing.T) {
+	t.Parallel()
+	r := newRig(t).another(func(o *Options, _ *wiring) { o.Watching = true })
+	r.addBusy(600, 20, time.Hour)
+	r.hub.SetQuota(2500 + 30)
+	_, err := r.Sync(t.Context(), 0, nil)
+	holds(t, "error", fmt.Sprint(err), "half the API quota")
+	fresh := r.hub.AddRun(sim.Run{Jobs: failingTest("TestFresh")})
+	_, _ = r.Sync(t.Context(), 0, nil)
+	holds(t, "a new failure", r.clusterOf(fresh).Title, "TestFresh")
+}
+
 func TestSyncResumesDeepInTheListDespiteDeletedRuns(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)

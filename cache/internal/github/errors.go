@@ -106,7 +106,7 @@ func (h *Host) refusal(response *http.Response) *Error {
 		e.Kind, e.Fix = Login, loginFix(h.Host)
 	case status == http.StatusTooManyRequests, status == http.StatusForbidden && limited:
 		e.Kind, e.RetryAt = RateLimited, h.limits.pause(h.askedWait(header))
-		e.Fix = "it goes on at " + e.RetryAt.Format(time.RFC3339)
+		e.Fix = goesOn(e.RetryAt)
 	case says("saml") || strings.HasPrefix(header.Get("X-GitHub-SSO"), "required"):
 		e.Kind, e.Fix = SSO, "authorize the token for the organization's single sign-on (SSO): run `gh auth refresh`, or use Configure SSO on https://"+h.Host+"/settings/tokens"
 	case status == http.StatusNotFound:

@@ -138,12 +138,17 @@ type Client struct {
 type Policy struct {
 	Reserve bool            // may spend the last fifth of the quota, which is for writes
 	OnPause func(time.Time) // if set, short rate limits are waited out, and it is told until when
+
+	spareHalf bool
 }
 
 // Client returns a client for the repository "owner/name".
 func (h *Host) Client(name string, policy Policy) *Client {
 	return &Client{host: h, name: name, requests: new(atomic.Int64), policy: policy}
 }
+
+// SpareHalf makes the client stop at half the quota from now on. No other call may be under way.
+func (c *Client) SpareHalf() { c.policy.spareHalf = true }
 
 // Requests counts what the client has asked of the API.
 func (c *Client) Requests() int { return int(c.requests.Load()) }

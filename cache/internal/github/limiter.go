@@ -99,7 +99,7 @@ func (l *limiter) waitOutPause(ctx context.Context, policy Policy) error {
 		return nil
 	}
 	if policy.OnPause == nil || wait > longestPause {
-		return &Error{Kind: RateLimited, RetryAt: until, Message: "GitHub's rate limit is reached", Fix: "it goes on at " + until.Format(time.RFC3339)}
+		return &Error{Kind: RateLimited, RetryAt: until, Message: "GitHub's rate limit is reached", Fix: goesOn(until)}
 	}
 	policy.OnPause(until)
 	return l.sleep(ctx, wait)
@@ -110,15 +110,22 @@ func (l *limiter) spend(policy Policy) error {
 	defer l.mu.Unlock()
 	left := l.quota
 	left.Remaining -= l.unanswered
-	if !policy.Reserve && left.Reserved() && l.now().Before(left.Reset) {
-		return &Error{
-			Kind: Reserve, RetryAt: left.Reset, Fix: "it goes on at " + left.Reset.Format(time.RFC3339),
-			Message: fmt.Sprintf("reading stopped at the last fifth of the API quota (%d of %d left), which is kept for writes", max(left.Remaining, 0), left.Limit),
-		}
+	var stop string
+	switch {
+	case policy.Reserve || !l.now().Before(left.Reset):
+	case left.Reserved():
+		stop = "reading stopped at the last fifth of the API quota (%d of %d left), which is kept for writes"
+	case policy.spareHalf && left.Remaining < left.Limit/2:
+		stop = "reading the past stopped at half the API quota (%d of %d left), which is kept for new failures"
+	}
+	if stop != "" {
+		return &Error{Kind: Reserve, RetryAt: left.Reset, Message: fmt.Sprintf(stop, max(left.Remaining, 0), left.Limit), Fix: goesOn(left.Reset)}
 	}
 	l.unanswered++
 	return nil
 }
+
+func goesOn(at time.Time) string { return "it goes on at " + at.UTC().Format(time.RFC3339) }
 
 // observe notes a reply, which is nil when none came.
 func (l *limiter) observe(response *http.Response) {
