@@ -149,8 +149,12 @@ func (m *model) classCell(row triage.Row, width int) string {
 	if security {
 		tag = " security"
 		if len(name+tag) > width {
-			name, tag = cells.Clip(name, width-4), " sec"
+			tag = " sec"
 		}
+		if len(name+tag) > width && class == triage.Unknown {
+			name = "?"
+		}
+		name = cells.Clip(name, width-len(tag))
 	}
 	return m.draw(name, classTone(class)) + m.theme.Bad.Draw(tag)
 }

@@ -35,11 +35,10 @@ func (m *model) runsFooting(row triage.Row) []string {
 	if o.Legs > 1 {
 		legs = fmt.Sprintf("%d jobs", o.Legs)
 	}
-	p.field("Job", p.text(cells.Join(" · ", cells.Join(" / ", o.Workflow, o.Job), legs, o.Event), neutral))
+	p.field("Job", []string{cells.Clip(cells.Join(" · ", cells.Join(" / ", o.Workflow, o.Job), legs, o.Event), p.room)})
 	lead := fmt.Sprintf("%s (%s):", m.draw(className(o.Verdict.Class), classTone(o.Verdict.Class)), o.Verdict.Confidence)
-	p.field("Why", p.led(lead, cells.Join("; ", o.Verdict.Evidence...)))
-	lines := cells.Head(append(p.lines, m.evidenceLines(row, o, limit)...), limit, m.layout.detail.width)
-	return cells.Window(lines, 0, limit)
+	p.field("Why", cells.Head(p.led(lead, cells.Join("; ", o.Verdict.Evidence...)), max(limit-len(p.lines), 1), p.room))
+	return cells.Window(append(p.lines, m.evidenceLines(row, o, limit-len(p.lines))...), 0, limit)
 }
 
 func (m *model) runsLines(row triage.Row) []string {

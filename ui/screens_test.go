@@ -23,8 +23,8 @@ func tour(d *desk, visit func(name string)) {
 	for _, stop := range []struct{ name, keys string }{
 		{"inbox", ""}, {"summary", "enter"}, {"log", "]"}, {"thread", "]"}, {"runs", "] esc"},
 		{"decide", "] d down"}, {"labels", "esc l"}, {"comment", "esc c looking"}, {"snooze", "esc z"},
-		{"plan", "esc R"}, {"queued", "enter"}, {"journal", "tab tab"}, {"health", "tab"},
-		{"failures", "shift+tab shift+tab"}, {"filter", "/ class:flake"}, {"marked", "enter space j space B"},
+		{"plan", "esc R"}, {"queued", "* space G space enter"}, {"journal", "tab tab"}, {"health", "tab"},
+		{"failures", "shift+tab shift+tab"}, {"filter", "/ class:flake"}, {"marked", "enter g space j space B"},
 		{"sources", "esc esc esc s"}, {"help", "esc ?"},
 	} {
 		if stop.name == "journal" {

@@ -81,7 +81,7 @@ func Head(lines []string, n, width int) []string {
 	if n <= 0 {
 		return nil
 	}
-	return append(lines[:n-1:n-1], Clip(lines[n-1]+" "+lines[n]+"…", width))
+	return append(lines[:n-1:n-1], Clip(lines[n-1]+" "+strings.TrimLeft(lines[n], " ")+"…", width))
 }
 
 // Window returns exactly height lines from top on, with empty ones past the end.
