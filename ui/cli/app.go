@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/cli/go-gh/v2/pkg/auth"
 	"github.com/cli/go-gh/v2/pkg/repository"
@@ -35,12 +36,13 @@ type app struct {
 	jq                 string
 	dryRun, yes        bool
 
-	config *config
-	cache  *cache.Cache
+	several bool // repositories are in use
+	config  *config
+	cache   *cache.Cache
 
 	progressMu   sync.Mutex
 	progressLine string // on the terminal now
-	lastProgress cache.Progress
+	pausedUntil  time.Time
 }
 
 var errNoLogin = errors.New("not logged in: run `gh auth login`, or set GH_TOKEN; `--demo` needs neither")
@@ -68,9 +70,10 @@ func (a *app) openWith(ctx context.Context, settings *config, repos []cache.Repo
 	if err != nil {
 		return nil, err
 	}
+	a.several = len(repos) > 1
 	a.cache, err = cache.Open(ctx, cache.Options{
 		Path: path, Repos: repos, Rules: settings.rules, LogLimit: int64(settings.logCacheMB) << 20,
-		Demo: a.demo, Offline: a.offline, ReadOnly: a.readOnly,
+		Demo: a.demo, Offline: a.offline, ReadOnly: a.readOnly, Watching: a.watching,
 	})
 	if err == nil && a.cache.SetAside() != "" {
 		a.warn("the cache was damaged, and is set aside as %s; a new one holds what could be read of your journal", a.cache.SetAside())
@@ -172,20 +175,36 @@ func (a *app) board(ctx context.Context) (*triage.Board, error) {
 		return nil, err
 	}
 	if !slices.ContainsFunc(board.Sources, func(s triage.Source) bool { return !s.Synced.IsZero() }) {
-		return nil, fmt.Errorf("%s was never synced: run `gh-oncall sync` first", board.Sources[0].Repo.Name)
+		names := mapped(board.Sources, func(s triage.Source) string { return s.Repo.Name })
+		return nil, fmt.Errorf("the cache of %s was never synced: run `gh-oncall sync` first", strings.Join(names, ", "))
 	}
 	for _, source := range board.Sources {
-		switch {
-		case source.Synced.IsZero():
-			a.warn("%s was never synced, so nothing of it is shown: run `gh-oncall sync`", source.Repo.Name)
-		case source.Stale(board.Now):
-			a.warn("the cache of %s is stale, last synced %s ago: run `gh-oncall sync`", source.Repo.Name, age(board.Now, source.Synced))
-		}
-		for _, gap := range source.Gaps {
-			a.warn("the cache of %s is partial: %s", source.Repo.Name, gap.Detail)
+		if lack := shortfall(source, board.Now); lack != "" {
+			a.warn("the cache of %s %s", source.Repo.Name, lack)
 		}
 	}
 	return board, nil
+}
+
+// shortfall says in one line how a repository's cache is stale or partial, or returns "".
+func shortfall(source triage.Source, now time.Time) string {
+	var faults []string
+	switch {
+	case source.Synced.IsZero():
+		faults = append(faults, "was never synced, so nothing of it is shown: run `gh-oncall sync`")
+	case source.Stale(now):
+		faults = append(faults, fmt.Sprintf("is stale, last synced %s ago: run `gh-oncall sync`", age(now, source.Synced)))
+	}
+	gaps := source.Gaps
+	switch fillable := slices.IndexFunc(gaps, func(gap triage.Gap) bool { return !gap.Final }); {
+	case len(gaps) == 1:
+		faults = append(faults, "is partial: "+gaps[0].Detail)
+	case fillable >= 0:
+		faults = append(faults, fmt.Sprintf("is partial: %s (`gh-oncall doctor` lists all %d gaps)", gaps[fillable].Detail, len(gaps)))
+	case len(gaps) > 1:
+		faults = append(faults, fmt.Sprintf("is partial: `gh-oncall doctor` lists %d gaps", len(gaps)))
+	}
+	return strings.Join(faults, "; it ")
 }
 
 // quietBoard reads the cache as it is, but fills the demo's on first use.

@@ -13,6 +13,7 @@ func (a *app) dashboard(ctx context.Context) error {
 	if a.wantsJSON() || !a.term.IsTerminalOutput() || !term.IsTerminal(a.in) {
 		return a.inbox(ctx, "")
 	}
+	a.watching = true
 	c, err := a.open(ctx)
 	if err != nil {
 		return err

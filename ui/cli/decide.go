@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,8 +30,9 @@ func (a *app) decideCommand() *cobra.Command {
 		Short: "Record a direction decision on an issue",
 		Long: "Adds the decision to the body where a builder reads it, posts one comment, and removes\n" +
 			"needs-human last. Without an option, the note is the decision. Repeating it does each step once.",
-		Example: "  gh-oncall decide 828 2 --note \"Cool down for a week.\"\n  gh-oncall decide 812 --note \"Rebase it by hand.\" --hold",
-		Args:    cobra.RangeArgs(1, 2),
+		Example:           "  gh-oncall decide 828 2 --note \"Cool down for a week.\"\n  gh-oncall decide 812 --note \"Rebase it by hand.\" --hold",
+		Args:              cobra.RangeArgs(1, 2),
+		ValidArgsFunction: a.fromCache(decideWords),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			decision := triage.Decision{Option: strings.Join(args[1:], ""), Note: note}
 			if hold {
@@ -39,6 +41,9 @@ func (a *app) decideCommand() *cobra.Command {
 				decision.Mode = triage.Drop
 			}
 			return a.editIssue(cmd.Context(), args[0], func(board *triage.Board, row triage.Row) (triage.Action, error) {
+				if decision == (triage.Decision{}) {
+					return triage.Action{}, undecided(row.Issue)
+				}
 				return board.PlanDecision(row, decision)
 			})
 		},
@@ -50,14 +55,24 @@ func (a *app) decideCommand() *cobra.Command {
 	return a.writeFlags(cmd)
 }
 
+// undecided lays out the choice for someone who named only the issue.
+func undecided(issue *triage.Escalation) error {
+	if len(issue.Options) == 0 {
+		return fmt.Errorf("#%d has no open options: give the decision in your own words, with --note", issue.Number)
+	}
+	options := mapped(issue.Options, func(o triage.Option) string { return "\n  " + o.Key + "  " + o.Text })
+	return fmt.Errorf("name one of the options of #%d, or give your own words with --note:%s", issue.Number, strings.Join(options, ""))
+}
+
 func (a *app) labelCommand() *cobra.Command {
 	var add, remove []string
 	cmd := &cobra.Command{
-		Use:     "label ISSUE",
-		Short:   "Add and remove labels on an issue",
-		Long:    "Changes single labels, and leaves all others as they are.",
-		Example: "  gh-oncall label 828 --add triage:flake --remove discussing",
-		Args:    cobra.ExactArgs(1),
+		Use:               "label ISSUE",
+		Short:             "Add and remove labels on an issue",
+		Long:              "Changes single labels, and leaves all others as they are.",
+		Example:           "  gh-oncall label 828 --add triage:flake --remove discussing",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: a.fromCache(issueWords),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.editIssue(cmd.Context(), args[0], func(board *triage.Board, row triage.Row) (triage.Action, error) {
 				return board.PlanLabels(row, add, remove)
@@ -66,13 +81,14 @@ func (a *app) labelCommand() *cobra.Command {
 	}
 	cmd.Flags().StringSliceVar(&add, "add", nil, "a `LABEL` to add; repeat it for several")
 	cmd.Flags().StringSliceVar(&remove, "remove", nil, "a `LABEL` to remove; repeat it for several")
+	_ = cmd.RegisterFlagCompletionFunc("add", a.fromCache(absentLabels))
+	_ = cmd.RegisterFlagCompletionFunc("remove", a.fromCache(presentLabels))
 	return a.writeFlags(cmd)
 }
 
 // editIssue plans an action on an issue, asks, sends it, and prints each of its steps.
 func (a *app) editIssue(ctx context.Context, arg string, plan func(*triage.Board, triage.Row) (triage.Action, error)) error {
-	c, err := a.openToWrite(ctx)
-	if err != nil {
+	if _, err := a.openToWrite(ctx); err != nil {
 		return err
 	}
 	board, row, err := a.issueToEdit(ctx, arg)
@@ -83,7 +99,10 @@ func (a *app) editIssue(ctx context.Context, arg string, plan func(*triage.Board
 	if err != nil {
 		return err
 	}
-	a.say("%s", strings.TrimSuffix(action.Summary+": "+action.Effect, ": "))
+	a.say("%s", action.Summary)
+	if action.Effect != "" {
+		a.say("effect: %s", action.Effect)
+	}
 	for _, warning := range action.Warnings {
 		a.warn("%s", warning)
 	}
@@ -93,15 +112,19 @@ func (a *app) editIssue(ctx context.Context, arg string, plan func(*triage.Board
 	if err := a.confirm(ctx, "Send it?"); err != nil {
 		return err
 	}
-	actions, err := c.Submit(ctx, []triage.Action{action}, 0)
+	actions, err := a.submit(ctx, []triage.Action{action})
 	if err != nil {
 		return err
 	}
 	actions, err = a.send(ctx, actions)
-	if action = actions[0]; action.Status == triage.Skipped && action.Reason != "already_done" {
+	if action = actions[0]; action.Status == triage.Expired || action.Status == triage.Skipped && action.Reason != "already_done" {
 		err = errors.Join(err, errors.New("not sent: "+action.Detail))
 	}
-	return errors.Join(err, a.printSteps(action), failure(action))
+	printErr := a.printSteps(action)
+	if action.Status != triage.Sent && slices.ContainsFunc(action.Steps, func(step triage.Step) bool { return step.Status == triage.Sent }) {
+		a.warn("#%d has only the steps marked sent: repeat the command to finish it", action.Issue)
+	}
+	return errors.Join(err, printErr, failure(action))
 }
 
 // issueToEdit finds an issue as the person last saw it: in the cache or, failing that, on GitHub.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -62,9 +61,12 @@ func (a *app) doctor(ctx context.Context) error {
 		}
 	}
 	checks = append(checks, configCheck)
+	for i := range checks {
+		checks[i].Fix = asInvoked(checks[i].Fix)
+	}
 	err := emit(a, checks, func() error {
 		for _, check := range checks {
-			sheet{a}.field(fmt.Sprintf("%-4s", check.Status), check.Check+": "+check.Detail)
+			sheet{a}.field(check.Status, check.Check+": "+check.Detail)
 			if check.Fix != "" {
 				sheet{a}.field("", "fix: "+check.Fix)
 			}

@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"runtime"
 
+	"github.com/cli/go-gh/v2/pkg/term"
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
@@ -41,13 +43,13 @@ func (a *app) explainCommand() *cobra.Command {
 		Long:    "Finds the causes and at most 20 lines that explain them. It needs no repository or login, and - is standard input.",
 		Example: "  gh-oncall explain build.log\n  gh run view --log-failed | gh-oncall explain -\n  gh-oncall explain red.log --baseline green.log --json",
 		Args:    cobra.MinimumNArgs(1),
-		RunE:    func(_ *cobra.Command, files []string) error { return a.explain(files, baseline) },
+		RunE:    func(cmd *cobra.Command, files []string) error { return a.explain(cmd.Context(), files, baseline) },
 	}
-	cmd.Flags().StringVar(&baseline, "baseline", "", "discount the lines that this `PASSING_LOG` also has")
+	cmd.Flags().StringVar(&baseline, "baseline", "", "discount the lines that `PASSING_LOG` has too")
 	return a.printFlags(cmd)
 }
 
-func (a *app) explain(files []string, baseline string) error {
+func (a *app) explain(ctx context.Context, files []string, baseline string) error {
 	settings, err := a.settings()
 	if err != nil {
 		return err
@@ -64,21 +66,24 @@ func (a *app) explain(files []string, baseline string) error {
 	if readers > 1 {
 		return errors.New("standard input can be read only once: save it to a file")
 	}
-	results, errs := make([]explanationJSON, len(files)), make([]error, len(files))
-	var group errgroup.Group
-	group.SetLimit(min(runtime.NumCPU(), 4))
-	for i, file := range files {
-		group.Go(func() error {
-			var explained triage.Explanation
-			explained, errs[i] = a.explainFile(settings.rules, file, baseline)
-			results[i] = explanationOf(file, explained, errs[i])
-			return nil
-		})
+	if readers == 1 && term.IsTerminal(a.in) {
+		a.say("paste the log, and end it with ctrl+d")
 	}
-	_ = group.Wait()
+	var results []explanationJSON
+	var errs []error
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		results, errs = a.explainFiles(settings.rules, files, baseline)
+	}()
+	select {
+	case <-ctx.Done(): // opening or reading a pipe can block for ever, so that is left behind
+		return ctx.Err()
+	case <-done:
+	}
 	for _, result := range results {
 		if n := result.explained.LongLines; n > 0 {
-			a.warn("%s: %d lines are past the length limit, and were cut", result.File, n)
+			a.warn("%s: cut %s past the length limit", result.File, counted(n, "line"))
 		}
 	}
 	return errors.Join(append(errs, emit(a, results, func() error {
@@ -89,6 +94,22 @@ func (a *app) explain(files []string, baseline string) error {
 		}
 		return nil
 	}))...)
+}
+
+func (a *app) explainFiles(rules triage.Rules, files []string, baseline string) ([]explanationJSON, []error) {
+	results, errs := make([]explanationJSON, len(files)), make([]error, len(files))
+	var group errgroup.Group
+	group.SetLimit(min(runtime.NumCPU(), 4))
+	for i, file := range files {
+		group.Go(func() error {
+			var explained triage.Explanation
+			explained, errs[i] = a.explainFile(rules, file, baseline)
+			results[i] = explanationOf(file, explained, errs[i])
+			return nil
+		})
+	}
+	_ = group.Wait()
+	return results, errs
 }
 
 func (a *app) explainFile(rules triage.Rules, file, baseline string) (triage.Explanation, error) {
@@ -144,7 +165,7 @@ func (a *app) printExplanation(result explanationJSON, spaced bool) {
 		causes = append(causes, fmt.Sprintf("and %d more", more))
 	}
 	sheet.field("Cause", causes...)
-	sheet.verdict(e.Verdict, detailJSON{Evidence: e.Verdict.Evidence[:1]})
+	sheet.verdict(e.Verdict, detailJSON{Evidence: e.Verdict.Evidence[:min(len(e.Verdict.Evidence), 1)]})
 	if len(e.Lines) > 0 {
 		fmt.Fprintln(a.out)
 		sheet.logLines(e.Lines, e.Headline.Number)

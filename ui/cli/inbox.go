@@ -79,7 +79,7 @@ func (a *app) inboxCommand() *cobra.Command {
 		Short:             "List the issues that wait for a person",
 		Long:              "Security comes first, then a red default branch, then the longest waiting. Reads only the cache.\n" + queryHelp,
 		Example:           "  gh-oncall inbox\n  gh-oncall inbox is:blocked --jq '.[].blocked_reruns[]'",
-		ValidArgsFunction: cobra.NoFileCompletions,
+		ValidArgsFunction: completeQuery,
 		RunE:              func(cmd *cobra.Command, args []string) error { return a.inbox(cmd.Context(), strings.Join(args, " ")) },
 	})
 }
@@ -90,15 +90,14 @@ func (a *app) inbox(ctx context.Context, query string) error {
 		return err
 	}
 	rows := filter.Apply(board.Inbox)
+	if len(rows) == 0 {
+		a.sayNone("escalations", query)
+	}
 	return emit(a, mapped(rows, issueOf), func() error {
-		if len(rows) == 0 {
-			a.say("no escalations in the cache%s", matching(query))
-			return nil
-		}
-		return a.repoTable(board, []string{"ISSUE", "TITLE", "WHY", "OPTIONS", "WAITING"}, mapped(rows, func(row triage.Row) []string {
+		return a.records([]string{"ISSUE", "WAITING", "OPTIONS", "WHY", "TITLE"}, mapped(rows, func(row triage.Row) []string {
 			e := row.Issue
-			return []string{e.Repo, fmt.Sprintf("#%d", e.Number), row.Title(), whyList(e.Why), fmt.Sprint(len(e.Options)), a.when(board.Now, e.WaitingSince)}
-		}))
+			return []string{e.Repo, fmt.Sprintf("#%d", e.Number), a.when(board.Now, e.WaitingSince), fmt.Sprint(len(e.Options)), whyList(e.Why), row.Title()}
+		}), cutToFit)
 	})
 }
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -43,10 +44,10 @@ func (a *app) follow(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := c.Follow(ctx); err != nil {
+	if _, err := c.Follow(ctx); err != nil && ctx.Err() == nil {
 		a.warn("outcomes may be out of date: %v", err)
 	}
-	return nil
+	return ctx.Err()
 }
 
 func (a *app) journal(ctx context.Context) error {
@@ -66,8 +67,10 @@ func (a *app) journal(ctx context.Context) error {
 			a.say("nothing has been done from this machine yet")
 			return nil
 		}
-		return a.repoTable(board, []string{"WHEN", "BY", "ACTION", "STATUS", "OUTCOME", "NOTE"}, mapped(rows, func(row actionJSON) []string {
-			return []string{row.Repo, a.when(board.Now, row.At), row.By, row.Summary, string(row.Status), string(row.Outcome), row.Detail}
-		}))
+		return a.records([]string{"WHEN", "BY", "STATUS", "OUTCOME", "ACTION"}, mapped(rows, func(row actionJSON) []string {
+			return []string{row.Repo, a.when(board.Now, row.At), row.By, string(row.Status), string(row.Outcome), withRemark(row.Summary, row.Detail)}
+		}), wrapToFit)
 	})
 }
+
+func withRemark(text, remark string) string { return strings.TrimSuffix(text+": "+remark, ": ") }

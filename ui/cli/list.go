@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -49,7 +50,7 @@ func (a *app) listCommand() *cobra.Command {
 		Short:             "List the clusters of failures, by impact",
 		Long:              "Reads only the cache.\n" + queryHelp,
 		Example:           "  gh-oncall list\n  gh-oncall list class:flake branch:main\n  gh-oncall list --jq '.[] | select(.state == \"regressed\") | .id'",
-		ValidArgsFunction: cobra.NoFileCompletions,
+		ValidArgsFunction: completeQuery,
 		RunE:              func(cmd *cobra.Command, args []string) error { return a.list(cmd.Context(), strings.Join(args, " ")) },
 	})
 }
@@ -69,30 +70,27 @@ func (a *app) list(ctx context.Context, query string) error {
 		return err
 	}
 	clusters := mapped(filter.Apply(board.Failures), clusterOf)
+	if len(clusters) == 0 {
+		a.sayNone("failures", query)
+	}
 	return emit(a, clusters, func() error {
-		if len(clusters) == 0 {
-			a.say("no failures in the cache%s", matching(query))
-			return nil
-		}
-		return a.repoTable(board, []string{"ID", "CAUSE", "CLASS", "STATE", "RUNS", "LAST", "ISSUES"}, mapped(clusters, func(c clusterJSON) []string {
-			return []string{c.Repo, c.ID, c.Title, string(c.Class), string(c.State), fmt.Sprint(c.Occurrences), a.when(board.Now, c.LastSeen), issueList(c.Issues)}
-		}))
+		return a.records([]string{"ID", "CLASS", "STATE", "RUNS", "LAST", "ISSUES", "CAUSE"}, mapped(clusters, func(c clusterJSON) []string {
+			issues := issueList(c.Issues)
+			if earlier := len(c.Issues) - 1; earlier > 1 && a.term.IsTerminalOutput() {
+				issues = fmt.Sprintf("#%d +%d", slices.Max(c.Issues), earlier)
+			}
+			return []string{c.Repo, c.ID, string(c.Class), string(c.State), fmt.Sprint(c.Occurrences), a.when(board.Now, c.LastSeen), issues, c.Title}
+		}), cutToFit)
 	})
 }
 
-func matching(query string) string {
-	if query == "" {
-		return ""
+// sayNone explains an empty list. Beside JSON it speaks only of a query, which may be gh's list of fields by habit.
+func (a *app) sayNone(things, query string) {
+	if query != "" {
+		a.say("no %s in the cache match %q", things, query)
+	} else if !a.wantsJSON() {
+		a.say("no %s in the cache", things)
 	}
-	return fmt.Sprintf(" match %q", query)
-}
-
-// repoTable prints rows that begin with their repository, which it leaves out when there is only one.
-func (a *app) repoTable(board *triage.Board, header []string, rows [][]string) error {
-	if len(board.Sources) > 1 {
-		return a.table(append([]string{"REPO"}, header...), rows)
-	}
-	return a.table(header, mapped(rows, func(row []string) []string { return row[1:] }))
 }
 
 func issueList(numbers []int) string {

@@ -3,14 +3,15 @@ package cli
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/cli/go-gh/v2/pkg/jq"
-	"github.com/cli/go-gh/v2/pkg/tableprinter"
 	"github.com/cli/go-gh/v2/pkg/term"
 	"github.com/spf13/cobra"
 
@@ -41,7 +42,7 @@ func (a *app) wantsJSON() bool { return a.json || a.jq != "" }
 func emit[T any](a *app, value T, text func() error) error {
 	a.clearProgress()
 	if !a.wantsJSON() {
-		return text()
+		return a.printTo(a.out, text)
 	}
 	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
@@ -57,6 +58,17 @@ func emit[T any](a *app, value T, text func() error) error {
 	}
 	_, err := encoded.WriteTo(a.out)
 	return err
+}
+
+// printTo sends what text prints to w in one write, whose failure, as on a full disk, is not lost.
+func (a *app) printTo(w io.Writer, text func() error) error {
+	var printed bytes.Buffer
+	out := a.out
+	a.out = &printed
+	err := text()
+	a.out = out
+	_, writeErr := printed.WriteTo(w)
+	return errors.Join(err, writeErr)
 }
 
 // orEmpty makes JSON show an empty list as [] instead of null.
@@ -82,19 +94,6 @@ func (a *app) width() int {
 	return 80
 }
 
-// table prints aligned columns on a terminal, and tab-separated ones without a header elsewhere.
-func (a *app) table(header []string, rows [][]string) error {
-	table := tableprinter.New(a.out, a.term.IsTerminalOutput(), a.width())
-	table.AddHeader(header, tableprinter.WithColor(a.paint(faint)))
-	for _, row := range rows {
-		for _, field := range row {
-			table.AddField(field)
-		}
-		table.EndRow()
-	}
-	return table.Render()
-}
-
 // A tint is one of the terminal's own styles, which read on light and dark alike.
 type tint string
 
@@ -116,15 +115,13 @@ func (a *app) paint(t tint) func(string) string {
 // say writes a line to stderr.
 func (a *app) say(format string, args ...any) {
 	a.clearProgress()
-	fmt.Fprintln(a.err, triage.CleanLine(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(a.err, asInvoked(triage.CleanLine(fmt.Sprintf(format, args...))))
 }
 
 func (a *app) warn(format string, args ...any) { a.say("warning: "+format, args...) }
 
 // progress keeps one line up to date on a terminal. Elsewhere it only tells of pauses.
 func (a *app) progress(p cache.Progress) {
-	a.progressMu.Lock()
-	defer a.progressMu.Unlock()
 	line := fmt.Sprintf("%s: %s %d", p.Repo, p.Phase, p.Done)
 	if p.Total > 0 {
 		line += fmt.Sprintf(" of %d", p.Total)
@@ -132,14 +129,27 @@ func (a *app) progress(p cache.Progress) {
 	if !p.Until.IsZero() {
 		line = fmt.Sprintf("%s: waiting for GitHub's rate limit until %s", p.Repo, p.Until.Local().Format(time.TimeOnly))
 	}
-	switch {
-	case term.IsTerminal(os.Stderr):
-		a.progressLine = ansi.Truncate(line, a.width()-1, "…")
-		fmt.Fprint(a.err, "\r", a.progressLine, ansi.EraseLineRight)
-	case p.Until.After(a.lastProgress.Until):
-		a.lastProgress = p
+	if a.status(line) {
+		return
+	}
+	a.progressMu.Lock()
+	defer a.progressMu.Unlock()
+	if p.Until.After(a.pausedUntil) {
+		a.pausedUntil = p.Until
 		fmt.Fprintln(a.err, line)
 	}
+}
+
+// status shows a line until the next output replaces it, and reports whether there is a terminal to show it on.
+func (a *app) status(line string) bool {
+	if !term.IsTerminal(os.Stderr) {
+		return false
+	}
+	a.progressMu.Lock()
+	defer a.progressMu.Unlock()
+	a.progressLine = ansi.Truncate(triage.CleanLine(line), a.width()-1, "…")
+	fmt.Fprint(a.err, "\r", a.progressLine, ansi.EraseLineRight)
+	return true
 }
 
 func (a *app) clearProgress() {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,8 +14,6 @@ import (
 
 	"github.com/gh-oncall/gh-oncall/triage"
 )
-
-const watchEvery = 2 * time.Second
 
 type rekickJSON struct {
 	Repo     string         `json:"repo"`
@@ -39,14 +38,15 @@ func (a *app) rekickCommand() *cobra.Command {
 		Short: "Re-run failed jobs, where that cannot hurt",
 		Long: "Reads each run afresh, skips what is unsafe or pointless and says why, and sends the rest\n" +
 			"once each, a second apart. A skip fails the command only for a run that you name.",
-		Example: "  gh-oncall rekick --blocked --dry-run\n  gh-oncall rekick 29242112096 --watch\n  gh-oncall rekick c-3f9a1c07be --yes",
+		Example:           "  gh-oncall rekick --blocked --dry-run\n  gh-oncall rekick 29242112096 --watch\n  gh-oncall rekick c-3f9a1c07be --yes",
+		ValidArgsFunction: a.fromCache(clusterWords),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.args = args
 			return a.rekick(cmd.Context(), request)
 		},
 	}
 	cmd.Flags().BoolVar(&request.blocked, "blocked", false, "every re-run that a bot was refused")
-	cmd.Flags().BoolVar(&request.force, "force", false, "override the skips that can be overridden, for runs named one by one")
+	cmd.Flags().BoolVar(&request.force, "force", false, "override a skip, where allowed, for a run that you name")
 	cmd.Flags().BoolVar(&request.watch, "watch", false, "wait for the outcomes, and fail unless all pass")
 	return a.writeFlags(cmd)
 }
@@ -64,6 +64,7 @@ func (a *app) rekick(ctx context.Context, request rekickRequest) error {
 	if err != nil {
 		return err
 	}
+	a.status("reading " + counted(len(runs), "run"))
 	actions, err := c.PlanRekicks(ctx, runs, !a.offline)
 	if err != nil {
 		return err
@@ -78,10 +79,10 @@ func (a *app) rekick(ctx context.Context, request rekickRequest) error {
 	}
 	var stopped error
 	if !a.dryRun {
-		if actions, stopped = a.sendRekicks(ctx, actions); errors.Is(stopped, errCancelled) {
-			return stopped
+		if actions, err = a.queueRekicks(ctx, actions); err != nil {
+			return err
 		}
-		if stopped == nil && request.watch {
+		if actions, stopped = a.send(ctx, actions); stopped == nil && request.watch {
 			stopped = a.watch(ctx, actions)
 		}
 	}
@@ -89,12 +90,23 @@ func (a *app) rekick(ctx context.Context, request rekickRequest) error {
 	for _, action := range actions {
 		errs = append(errs, failure(action))
 		if action.Status == triage.Skipped && isNamed(action) {
-			errs = append(errs, fmt.Errorf("run %d was skipped (%s): %s", action.Run, action.Reason, action.Detail))
-		} else if request.watch && action.Status == triage.Sent && action.Outcome != triage.OutcomePassed {
-			errs = append(errs, fmt.Errorf("run %d did not pass: %s", action.Run, action.Outcome))
+			errs = append(errs, skipError(action))
+		} else if request.watch && stopped == nil {
+			errs = append(errs, outcomeError(action))
 		}
 	}
+	if slices.ContainsFunc(actions, unsettled) && !a.wantsJSON() {
+		a.say("`gh-oncall journal` will show how it ends")
+	}
 	return errors.Join(errs...)
+}
+
+func skipError(action triage.Action) error {
+	hint := ""
+	if forced, _ := action.Override(); len(action.Skips) > 0 && forced.Status == triage.Planned {
+		hint = "; --force overrides this"
+	}
+	return fmt.Errorf("run %d was skipped (%s): %s%s", action.Run, action.Reason, action.Detail, hint)
 }
 
 // rekickTargets returns the runs to plan for, and those of them that were named one by one.
@@ -155,28 +167,18 @@ func (a *app) runsOf(ctx context.Context, board *triage.Board, arg string) (runs
 
 func minutes(cost time.Duration) int { return int(math.Ceil(cost.Minutes())) }
 
-func (a *app) sendRekicks(ctx context.Context, plans []triage.Action) ([]triage.Action, error) {
-	planned, cost := 0, time.Duration(0)
-	for _, plan := range plans {
-		if plan.Status == triage.Planned {
-			planned, cost = planned+1, cost+plan.Cost
-		}
-		if !a.yes {
-			a.say("%s: %s", plan.Summary, strings.TrimSpace(string(plan.Status)+" "+remarks(plan)))
-		}
+// queueRekicks asks, queues the plans, and adds what dead processes left unsent.
+func (a *app) queueRekicks(ctx context.Context, plans []triage.Action) ([]triage.Action, error) {
+	if err := a.confirmRekicks(ctx, plans); err != nil {
+		return nil, err
 	}
-	if planned > 0 {
-		if err := a.confirm(ctx, fmt.Sprintf("Re-kick %d of %d runs, for about %d runner minutes?", planned, len(plans), minutes(cost))); err != nil {
-			return nil, err
-		}
-	}
-	actions, err := a.cache.Submit(ctx, plans, 0)
+	actions, err := a.submit(ctx, plans)
 	if err != nil {
-		return actions, err
+		return nil, err
 	}
 	adopted, err := a.cache.Adopt(ctx)
 	if err != nil {
-		return actions, err
+		return nil, a.takeBack(ctx, actions, err)
 	}
 	for _, action := range adopted {
 		a.say("taking over what an ended process left unsent: %s", action.Summary)
@@ -184,65 +186,46 @@ func (a *app) sendRekicks(ctx context.Context, plans []triage.Action) ([]triage.
 			return own.Run == action.Run && own.Repo == action.Repo && !own.Status.Pending()
 		}), action)
 	}
-	return a.send(ctx, actions)
+	return actions, nil
 }
 
-// watch follows the sent re-kicks, in place, until none is still running.
-func (a *app) watch(ctx context.Context, actions []triage.Action) error {
-	open := func(action triage.Action) bool {
-		return action.Outcome == triage.OutcomeRunning || action.Status == triage.Unclear && action.Kind == triage.Rekick
-	}
-	for complained := ""; slices.ContainsFunc(actions, open); {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(watchEvery):
-		}
-		if _, err := a.cache.Follow(ctx); err != nil && ctx.Err() == nil && err.Error() != complained {
-			complained = err.Error()
-			a.warn("%s; still watching", complained)
-		}
-		board, err := a.cache.Board(ctx)
-		if err != nil {
-			return err
-		}
-		for _, now := range board.Journal {
-			i := slices.IndexFunc(actions, func(action triage.Action) bool { return action.ID == now.ID && open(action) })
-			if i < 0 {
-				continue
-			}
-			action := &actions[i]
-			if action.Status, action.Reason, action.Detail, action.Outcome = now.Status, now.Reason, now.Detail, now.Outcome; !open(now) {
-				a.say("%s: %s", now.Summary, now.Outcome)
-			}
+func (a *app) confirmRekicks(ctx context.Context, plans []triage.Action) error {
+	planned, cost := 0, time.Duration(0)
+	for _, plan := range plans {
+		if plan.Status == triage.Planned {
+			planned, cost = planned+1, cost+plan.Cost
 		}
 	}
-	return nil
-}
-
-func remarks(action triage.Action) string {
-	if action.Detail != "" {
-		return action.Detail
+	if planned == 0 || a.yes {
+		return nil
 	}
-	return strings.Join(action.Warnings, "; ")
+	a.clearProgress()
+	if err := a.printTo(a.err, func() error { return a.rekickTable(plans) }); err != nil {
+		return err
+	}
+	return a.confirm(ctx, fmt.Sprintf("Re-kick %d of %s, for about %s?", planned, counted(len(plans), "run"), counted(minutes(cost), "runner minute")))
 }
 
 func (a *app) printRekicks(actions []triage.Action) error {
 	actions = slices.DeleteFunc(slices.Clone(actions), func(action triage.Action) bool { return action.Kind != triage.Rekick })
-	rows := mapped(actions, func(action triage.Action) rekickJSON {
-		status, reason := reported(action.Status, action.Reason)
-		return rekickJSON{action.Repo, action.Run, status, reason, action.Detail, action.Outcome, minutes(action.Cost), orEmpty(action.Warnings)}
-	})
-	return emit(a, rows, func() error {
-		if len(rows) == 0 {
-			a.say("no blocked re-runs in the cache")
-			return nil
-		}
-		table := make([][]string, len(rows))
-		for i, row := range rows {
-			result := strings.TrimSpace(row.Reason + " " + string(row.Outcome))
-			table[i] = []string{strings.TrimPrefix(actions[i].Summary, "re-kick run "), string(row.Status), result, fmt.Sprint(row.Minutes), remarks(actions[i])}
-		}
-		return a.table([]string{"RUN", "STATUS", "RESULT", "MINUTES", "NOTE"}, table)
-	})
+	if len(actions) == 0 {
+		a.sayNone("blocked re-runs", "")
+	} else if !slices.ContainsFunc(actions, func(action triage.Action) bool { return action.Status != triage.Skipped }) {
+		a.warn("every run is skipped, so nothing is re-kicked")
+	}
+	return emit(a, mapped(actions, rekickOf), func() error { return a.rekickTable(actions) })
+}
+
+func rekickOf(action triage.Action) rekickJSON {
+	status, reason := reported(action.Status, action.Reason)
+	return rekickJSON{action.Repo, action.Run, status, reason, action.Detail, action.Outcome, minutes(action.Cost), orEmpty(action.Warnings)}
+}
+
+func (a *app) rekickTable(actions []triage.Action) error {
+	return a.records([]string{"RUN", "STATUS", "RESULT", "MINUTES", "NOTE"}, mapped(actions, func(action triage.Action) []string {
+		row := rekickOf(action)
+		_, what, _ := strings.Cut(strings.TrimSuffix(action.Summary, ")"), " (")
+		note := strings.TrimPrefix(withRemark(what, cmp.Or(row.Detail, strings.Join(row.Warnings, "; "))), ": ")
+		return []string{row.Repo, fmt.Sprint(row.Run), string(row.Status), cmp.Or(row.Reason, string(row.Outcome)), fmt.Sprint(row.Minutes), note}
+	}), wrapToFit)
 }

@@ -16,6 +16,9 @@ const labelWidth = 11
 type sheet struct{ *app }
 
 func (a *app) newSheet(title string) sheet {
+	if a.term.IsTerminalOutput() {
+		title = wrapToFit(title, a.width())
+	}
 	fmt.Fprintln(a.out, a.paint(bold)(title))
 	return sheet{a}
 }
@@ -23,8 +26,8 @@ func (a *app) newSheet(title string) sheet {
 // field prints a label beside its values, or nothing if it has none.
 func (s sheet) field(label string, values ...string) {
 	for _, value := range values {
-		if s.term.IsTerminalOutput() {
-			value = ansi.Wrap(value, max(s.width()-labelWidth, 20), "")
+		if s.term.IsTerminalOutput() && strings.Contains(value, " ") { // a link must stay whole
+			value = hang(wrapToFit(value, max(s.width()-labelWidth-3, 20)), 3)
 		}
 		for line := range strings.Lines(value) {
 			fmt.Fprintln(s.out, s.paint(faint)(fmt.Sprintf("%-*s", labelWidth, label))+strings.TrimSuffix(line, "\n"))

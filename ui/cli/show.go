@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -36,11 +37,11 @@ type runJSON struct {
 func (a *app) showCommand() *cobra.Command {
 	return a.printFlags(&cobra.Command{
 		Use:               "show ID",
-		Short:             "Show a cluster, an issue or a run, with its evidence and timeline",
+		Short:             "Show a cluster, an issue or a run, with its evidence",
 		Long:              "ID is a cluster id, an issue number, a run id or a pasted URL. Reads only the cache.",
 		Example:           "  gh-oncall show 828\n  gh-oncall show c-3f9a1c07be --json\n  gh-oncall show https://github.com/acme/mesh/actions/runs/29242112096",
 		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		ValidArgsFunction: a.fromCache(showWords),
 		RunE:              func(cmd *cobra.Command, args []string) error { return a.show(cmd.Context(), args[0]) },
 	})
 }
@@ -120,7 +121,7 @@ func (a *app) showIssue(board *triage.Board, row triage.Row) error {
 	}{detail, issue}, func() error {
 		sheet := a.newSheet(fmt.Sprintf("#%d  %s (%s)", e.Number, e.Title, issue.State))
 		sheet.field("Link", detail.URL)
-		sheet.field("Waits for", whyList(e.Why))
+		sheet.field("Waits for", strings.ReplaceAll(whyList(e.Why), ",", ", "))
 		sheet.field("Earlier", issueList(e.Earlier))
 		if row.Cluster != nil {
 			sheet.field("Cause", row.Cluster.ID+"  "+row.Cluster.Title)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -33,13 +34,15 @@ func (a *app) syncCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().Var(&since, "since", "how far back to list runs")
-	cmd.Flags().BoolVar(&rebuild, "rebuild", false, "read everything again; the journal, verdicts, merges, snoozes and logs stay")
+	cmd.Flags().BoolVar(&rebuild, "rebuild", false, "read everything again, keeping what you did and the logs")
 	return a.printFlags(cmd)
 }
 
 func (a *app) sync(ctx context.Context, since time.Duration, rebuild bool) error {
 	c, err := a.open(ctx)
-	if err == nil && rebuild {
+	if err == nil && rebuild && a.offline {
+		err = errors.New("--rebuild would empty the cache, and --offline could not fill it again")
+	} else if err == nil && rebuild {
 		err = c.Rebuild(ctx)
 	}
 	if err != nil {
@@ -59,7 +62,7 @@ func (a *app) sync(ctx context.Context, since time.Duration, rebuild bool) error
 			if !row.Complete {
 				state = "incomplete"
 			}
-			fmt.Fprintf(a.out, "%s: %d runs, %d issues, %d requests, %s\n", row.Repo, row.Runs, row.Issues, row.Requests, state)
+			fmt.Fprintf(a.out, "%s: %s, %s, %s, %s\n", row.Repo, counted(row.Runs, "run"), counted(row.Issues, "issue"), counted(row.Requests, "request"), state)
 			for _, gap := range row.Gaps {
 				fmt.Fprintf(a.out, "  gap: %s\n", gap.Detail)
 			}

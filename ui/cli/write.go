@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -20,7 +21,6 @@ import (
 func (a *app) writeFlags(cmd *cobra.Command) *cobra.Command {
 	cmd.Flags().BoolVar(&a.dryRun, "dry-run", false, "show the plan and send nothing")
 	cmd.Flags().BoolVarP(&a.yes, "yes", "y", false, "send without asking")
-	cmd.ValidArgsFunction = cobra.NoFileCompletions
 	return a.printFlags(cmd)
 }
 
@@ -33,7 +33,7 @@ func (a *app) openToWrite(ctx context.Context) (*cache.Cache, error) {
 	if err := c.Writable(); err != nil {
 		return nil, fmt.Errorf("refused: %w", err)
 	}
-	if !a.yes && !term.IsTerminal(a.in) {
+	if !a.yes && (!term.IsTerminal(a.in) || !term.IsTerminal(os.Stderr)) {
 		return nil, errors.New("there is no terminal to ask on: add --yes to send, or --dry-run to see the plan")
 	}
 	return c, nil
@@ -43,6 +43,7 @@ func (a *app) confirm(ctx context.Context, question string) error {
 	if a.yes {
 		return nil
 	}
+	a.clearProgress()
 	fmt.Fprintf(a.err, "%s [y/N] ", question)
 	answers := make(chan string, 1)
 	go func() {
@@ -55,36 +56,64 @@ func (a *app) confirm(ctx context.Context, question string) error {
 			return nil
 		}
 	case <-ctx.Done():
+		fmt.Fprintln(a.err)
 	}
 	return errCancelled
 }
 
-// send sends the queued ones among the actions, and returns all as they ended.
-// When it is stopped, what has not left is taken back.
-func (a *app) send(ctx context.Context, actions []triage.Action) ([]triage.Action, error) {
-	var ids []int64
+// submit queues the plans: all of them, or none.
+func (a *app) submit(ctx context.Context, plans []triage.Action) ([]triage.Action, error) {
+	actions, err := a.cache.Submit(ctx, plans, 0)
+	if err != nil {
+		return nil, a.takeBack(ctx, actions, err)
+	}
+	return actions, nil
+}
+
+// takeBack keeps what a stopped command has queued from being sent by a later one.
+func (a *app) takeBack(ctx context.Context, actions []triage.Action, cause error) error {
+	_, err := a.cache.Undo(context.WithoutCancel(ctx), pendingIDs(actions))
+	return errors.Join(cause, err)
+}
+
+func pendingIDs(actions []triage.Action) (ids []int64) {
 	for _, action := range actions {
 		if action.Status.Pending() {
 			ids = append(ids, action.ID)
 		}
 	}
+	return ids
+}
+
+// deliveries returns what tells of a batch's progress. The result has the details.
+func (a *app) deliveries(total int) func(cache.Delivery) {
 	ended := 0
 	var paused time.Time
-	sent, err := a.cache.Send(ctx, ids, func(d cache.Delivery) {
+	return func(d cache.Delivery) {
 		if d.Until.After(paused) {
 			paused = d.Until
 			a.say("GitHub's rate limit pauses this until %s; ctrl+c stops it", paused.Local().Format(time.TimeOnly))
 		}
 		if !d.Action.Status.Pending() {
 			ended++
-			a.say("[%d/%d] %s: %s", ended, len(ids), d.Action.Summary, d.Action.Status)
 		}
-	})
-	if ctx.Err() != nil {
-		lasting := context.WithoutCancel(ctx)
-		_, undoErr := a.cache.Undo(lasting, ids)
-		sent, _ = a.cache.Send(ctx, ids, nil) // with its context ended it only reports
-		err = errors.Join(err, undoErr)
+		shown := a.status(fmt.Sprintf("sending %d of %d; ctrl+c stops it", min(ended+1, total), total))
+		if !shown && total > 1 && !d.Action.Status.Pending() {
+			a.say("[%d/%d] %s: %s", ended, total, d.Action.Target(), d.Action.Status)
+		}
+	}
+}
+
+// send sends the queued ones among the actions, and returns all as they ended.
+// When it is stopped, what has not left is taken back.
+func (a *app) send(ctx context.Context, actions []triage.Action) ([]triage.Action, error) {
+	ids := pendingIDs(actions)
+	sent, err := a.cache.Send(ctx, ids, a.deliveries(len(ids)))
+	if err != nil {
+		err = a.takeBack(ctx, actions, err)
+		ended, end := context.WithCancel(ctx)
+		end()
+		sent, _ = a.cache.Send(ended, ids, nil) // with its context ended it only reports
 	}
 	actions = slices.Clone(actions)
 	for i := range actions {
@@ -111,11 +140,17 @@ func reported(status triage.Status, reason string) (triage.Status, string) {
 
 // failure returns the error for an action that did not get through, or nil.
 func failure(action triage.Action) error {
-	switch {
-	case action.Status != triage.Refused && action.Status != triage.Unclear:
+	if action.Status != triage.Refused && action.Status != triage.Unclear {
 		return nil
-	case action.Reason == "login":
-		return fmt.Errorf("%s: %s: %w", action.Summary, action.Detail, errNoLogin)
 	}
-	return fmt.Errorf("%s: %s: %s", action.Summary, action.Status, action.Detail)
+	err := fmt.Errorf("%s %s: %s: %s", action.Kind, action.Target(), action.Status, action.Detail)
+	if action.Reason == "login" {
+		return loginError{err}
+	}
+	return err
 }
+
+// A loginError counts as errNoLogin, and keeps its own words.
+type loginError struct{ error }
+
+func (loginError) Is(target error) bool { return target == errNoLogin }

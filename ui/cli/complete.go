@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gh-oncall/gh-oncall/triage"
+)
+
+// A completer lists words for the shell, each with an optional tab and description.
+type completer func(board *triage.Board, args []string) []string
+
+// fromCache completes from the cache as it is: a tab key never asks GitHub, creates a file or complains.
+func (a *app) fromCache(complete completer) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		const directive = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+		a.offline, a.err = true, io.Discard
+		path, _ := a.databasePath()
+		if _, err := os.Stat(path); err != nil {
+			return nil, directive
+		}
+		board, err := a.quietBoard(cmd.Context())
+		if err != nil {
+			return nil, directive
+		}
+		return starting(typed, complete(board, args)), directive
+	}
+}
+
+func starting(typed string, words []string) []string {
+	return slices.DeleteFunc(words, func(word string) bool { return !strings.HasPrefix(word, typed) })
+}
+
+func clusterWords(board *triage.Board, _ []string) []string {
+	return mapped(triage.Filter{}.Apply(board.Failures), func(row triage.Row) string { return row.Cluster.ID + "\t" + row.Title() })
+}
+
+func issueWords(board *triage.Board, args []string) []string {
+	if len(args) > 0 {
+		return nil
+	}
+	return mapped(triage.Filter{}.Apply(board.Inbox), func(row triage.Row) string {
+		if len(board.Sources) > 1 {
+			return fmt.Sprintf("%s#%d\t%s", row.Repo, row.Issue.Number, row.Title())
+		}
+		return fmt.Sprintf("%d\t%s", row.Issue.Number, row.Title())
+	})
+}
+
+func showWords(board *triage.Board, args []string) []string {
+	if len(args) > 0 {
+		return nil
+	}
+	return append(issueWords(board, nil), clusterWords(board, nil)...)
+}
+
+// namedIssue returns the issue of a command's only argument so far, or an empty one.
+func namedIssue(board *triage.Board, args []string) *triage.Escalation {
+	if t, err := parseTarget(board, strings.Join(args, " ")); err == nil {
+		if row, ok, _ := t.findIssue(board); ok {
+			return row.Issue
+		}
+	}
+	return &triage.Escalation{}
+}
+
+func decideWords(board *triage.Board, args []string) []string {
+	return append(issueWords(board, args), mapped(namedIssue(board, args).Options, func(o triage.Option) string { return o.Key + "\t" + o.Text })...)
+}
+
+func presentLabels(board *triage.Board, args []string) []string {
+	return slices.Clone(namedIssue(board, args).Labels)
+}
+
+// absentLabels are the verdicts, and the labels in use on other escalations.
+func absentLabels(board *triage.Board, args []string) []string {
+	labels := mapped(triage.Classes(), func(class triage.Class) string { return "triage:" + string(class) })
+	for _, row := range board.Inbox {
+		labels = append(labels, row.Issue.Labels...)
+	}
+	slices.Sort(labels)
+	present := presentLabels(board, args)
+	return slices.DeleteFunc(slices.Compact(labels), func(label string) bool { return slices.Contains(present, label) })
+}
+
+func completeQuery(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	terms := mapped(triage.Classes(), func(class triage.Class) string { return "class:" + string(class) })
+	for _, state := range []triage.State{triage.Regressed, triage.New, triage.Ongoing, triage.Recovered, triage.Quiet} {
+		terms = append(terms, "state:"+string(state))
+	}
+	terms = append(terms, "is:blocked", "is:snoozed", "is:dormant", "is:unread", "is:security", "is:red")
+	return starting(typed, terms), cobra.ShellCompDirectiveNoFileComp
+}
+
+// completeFlags keeps file names away from what is no file.
+func completeFlags(cmd *cobra.Command) {
+	offers := map[string][]string{"since": {"12h", "24h", "7d", "30d"}, "jq": nil, "note": nil, "repo": nil, "job": nil, "require": nil}
+	for flag, words := range offers {
+		// The error is for a flag that this command lacks, or shares with one before it.
+		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveKeepOrder))
+	}
+	if cmd.ValidArgsFunction == nil && cmd.Use == cmd.Name() {
+		cmd.ValidArgsFunction = cobra.NoFileCompletions
+	}
+}

@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gh-oncall/gh-oncall/cache"
+	"github.com/gh-oncall/gh-oncall/triage"
+)
+
+// A watch asks often at first, and then seldom enough to sit out a long run.
+const (
+	watchFirst  = 2 * time.Second
+	watchLatest = 15 * time.Second
+)
+
+// unsettled reports whether a re-kick's outcome is still to come.
+func unsettled(action triage.Action) bool {
+	return action.Outcome == triage.OutcomeRunning || action.Status == triage.Unclear && action.Kind == triage.Rekick
+}
+
+// watch follows the sent re-kicks, in place, until none is still running.
+func (a *app) watch(ctx context.Context, actions []triage.Action) error {
+	start, complained := time.Now(), ""
+	for slices.ContainsFunc(actions, unsettled) {
+		left := slices.DeleteFunc(slices.Clone(actions), func(action triage.Action) bool { return !unsettled(action) })
+		a.status(fmt.Sprintf("waiting for %s; ctrl+c stops only the waiting", counted(len(left), "run")))
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(min(watchFirst+time.Since(start)/10, watchLatest)):
+		}
+		switch _, err := a.cache.Follow(ctx); {
+		case cache.NeedsLogin(err): // no waiting mends that
+			return err
+		case err != nil && ctx.Err() == nil && err.Error() != complained:
+			complained = err.Error()
+			a.warn("%s; still watching", complained)
+		}
+		if err := a.readOutcomes(ctx, actions); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readOutcomes reads the journal, since another process may be the one that saw a run end.
+func (a *app) readOutcomes(ctx context.Context, actions []triage.Action) error {
+	board, err := a.cache.Board(ctx)
+	if err != nil {
+		return err
+	}
+	for _, now := range board.Journal {
+		i := slices.IndexFunc(actions, func(action triage.Action) bool { return action.ID == now.ID && unsettled(action) })
+		if i < 0 {
+			continue
+		}
+		action := &actions[i]
+		action.Status, action.Reason, action.Detail, action.Outcome = now.Status, now.Reason, now.Detail, now.Outcome
+		if !unsettled(now) && len(actions) > 1 {
+			a.say("run %d: %s", now.Run, now.Outcome)
+		}
+	}
+	return nil
+}
+
+// outcomeError returns the error for a watched re-kick that was not seen to pass, or nil.
+func outcomeError(action triage.Action) error {
+	if action.Kind != triage.Rekick || action.Outcome == triage.OutcomePassed || action.Status != triage.Sent && action.Status != triage.Expired {
+		return nil
+	}
+	return fmt.Errorf("run %d did not pass: %s", action.Run, withRemark(string(action.Outcome), action.Detail))
+}
