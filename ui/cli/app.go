@@ -36,9 +36,10 @@ type app struct {
 	jq                 string
 	dryRun, yes        bool
 
-	several bool // repositories are in use
-	config  *config
-	cache   *cache.Cache
+	watching bool // the dashboard is open, and syncs again and again
+	several  bool // repositories are in use
+	config   *config
+	cache    *cache.Cache
 
 	progressMu   sync.Mutex
 	progressLine string // on the terminal now
