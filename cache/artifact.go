@@ -3,6 +3,7 @@ package cache
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -48,6 +49,9 @@ func (d downloader) read(ctx context.Context, artifact github.Artifact, use func
 		archive, err := d.api.Download(ctx, artifact, limit)
 		if err == nil {
 			unreadable = use(archive)
+		}
+		if limit > archiveLimit/4 {
+			runtime.GC() // or the next large archive arrives before this one's memory is free
 		}
 		return err
 	}

@@ -1,6 +1,7 @@
 package triage
 
 import (
+	"fmt"
 	"io"
 	"strings"
 
@@ -36,12 +37,19 @@ func UnreadableRoll(source, reason string) Roll { return gate.Unreadable(source,
 
 // ReadArchivedRolls returns the rolls of the SARIF files in a zip archive.
 func ReadArchivedRolls(source string, archive []byte) ([]Roll, error) {
+	const resultLimit = 50_000
 	var rolls []Roll
+	results := 0
 	isSARIF := func(base string) bool {
 		return strings.HasSuffix(strings.TrimSuffix(base, ".json"), ".sarif") && !strings.HasPrefix(base, "._")
 	}
 	err := readArchive(archive, isSARIF, func(name, _ string, content io.Reader) error {
-		rolls = append(rolls, gate.Read(source+"/"+name, content)...)
+		if results > resultLimit {
+			return fmt.Errorf("the archive holds more than the limit of %d results", resultLimit)
+		}
+		for _, roll := range gate.Read(source+"/"+name, content) {
+			rolls, results = append(rolls, roll), results+roll.Results+1
+		}
 		return nil
 	})
 	return rolls, err

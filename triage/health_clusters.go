@@ -18,7 +18,7 @@ func (c *census) listClusters(h *Health) {
 		}
 		if c.unresolved(row) {
 			entry.DaysUnresolved = int(max(c.To.Sub(entry.FirstSeen), 0) / day)
-			entry.Priority = priorityOf(entry, row.Cluster.Red)
+			entry.Priority = priorityOf(entry, row.Cluster)
 			h.WorkItems = append(h.WorkItems, entry)
 		}
 		if entry.InWindow > 0 {
@@ -80,9 +80,9 @@ func (c *census) unresolved(row Row) bool {
 	return cluster.active() || row.Issue != nil && row.Issue.Open || intermittent && c.To.Sub(cluster.LastSeen) < quietAfter
 }
 
-func priorityOf(entry HealthCluster, red bool) string {
+func priorityOf(entry HealthCluster, cluster *Cluster) string {
 	switch {
-	case red || entry.Occurrences >= 5 && entry.DaysUnresolved >= 7:
+	case cluster.Red || cluster.Security && entry.Class != Flake || entry.Occurrences >= 5 && entry.DaysUnresolved >= 7:
 		return "P0"
 	case entry.Occurrences >= 3:
 		return "P1"

@@ -102,7 +102,7 @@ func (d *document) healthSummary(h triage.Health) {
 	}
 	d.item("the period before", tallyWords(h.Previous))
 	if a := h.Audit; len(a.Findings) > 0 {
-		d.item("cached audit findings", severities(a), "gh-oncall audit lists them")
+		d.item("cached audit findings", severities(a), counted(len(a.NotInspected), "run")+" not inspected", "gh-oncall audit has more")
 	}
 }
 
@@ -133,7 +133,7 @@ func (d *document) trend(days []triage.HealthDay) {
 }
 
 func (d *document) healthClusters(h triage.Health) {
-	d.grid("Clusters in this period", []string{"id", "cause", "class", "times", "ever", "first", "open", "match"}, mapped(h.Clusters, func(c triage.HealthCluster) []cell {
+	d.grid("Clusters in this period", []string{"id", "class", "times", "ever", "first", "open", "match", "cause"}, mapped(h.Clusters, func(c triage.HealthCluster) []cell {
 		ever, open := c.Ordinal, "-"
 		if c.New {
 			ever += " new"
@@ -141,13 +141,13 @@ func (d *document) healthClusters(h triage.Health) {
 		if c.Priority != "" {
 			open = fmt.Sprint(c.DaysUnresolved, "d")
 		}
-		return cells(c.ID, c.Title, c.Class, c.InWindow, ever, c.FirstSeen.UTC().Format("Jan 2"), open, c.Match)
+		return cells(c.ID, c.Class, c.InWindow, ever, c.FirstSeen.UTC().Format("Jan 2"), open, c.Match, c.Title)
 	}), rowsShown)
-	d.grid("Work items", []string{"", "id", "cause", "ever", "open", "suggests"}, mapped(h.WorkItems, func(c triage.HealthCluster) []cell {
-		return cells(d.alarm(c.Priority, c.Priority == "P0"), c.ID, c.Title, c.Occurrences, fmt.Sprint(c.DaysUnresolved, "d"), c.Suggests)
+	d.grid("Work items", []string{"rank", "id", "ever", "open", "suggests", "cause"}, mapped(h.WorkItems, func(c triage.HealthCluster) []cell {
+		return cells(d.alarm(c.Priority, c.Priority == "P0"), c.ID, c.Occurrences, fmt.Sprint(c.DaysUnresolved, "d"), c.Suggests, c.Title)
 	}), rowsShown)
-	d.grid("Tracked, and quiet in this period", []string{"id", "cause", "ever", "last"}, mapped(h.Quiet, func(c triage.HealthCluster) []cell {
-		return cells(c.ID, c.Title, c.Occurrences, c.LastSeen.UTC().Format("Jan 2"))
+	d.grid("Tracked, and quiet in this period", []string{"id", "ever", "last", "cause"}, mapped(h.Quiet, func(c triage.HealthCluster) []cell {
+		return cells(c.ID, c.Occurrences, c.LastSeen.UTC().Format("Jan 2"), c.Title)
 	}), rowsShown)
 }
 

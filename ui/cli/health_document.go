@@ -79,7 +79,7 @@ func (d *document) item(parts ...any) {
 	texts := slices.DeleteFunc(mapped(cells(parts...), d.draw), func(text string) bool { return text == "" })
 	line := strings.Join(texts, " · ")
 	if d.laidOut() {
-		line = strings.ReplaceAll(ansi.Wrap(line, max(d.width()-2, 20), ""), "\n", "\n  ")
+		line = hanging(line, d.width()-2, 2)
 	}
 	fmt.Fprintln(d.out, "-", line)
 }
@@ -129,33 +129,52 @@ func (d *document) grid(heading string, header []string, rows [][]cell, shown in
 	d.more(len(rows) - shown)
 }
 
-// columns aligns a table, and narrows the widest column first, so that figures and ids stay whole.
+// columns aligns a table. A last column of prose wraps, under the others if
+// there is little room beside them; otherwise the widest column gives way.
 func (d *document) columns(lines [][]string) {
+	const proseWidth = 32
 	widths := make([]int, len(lines[0]))
 	for _, line := range lines {
 		for i, text := range line {
 			widths[i] = max(widths[i], ansi.StringWidth(text))
 		}
 	}
-	excess := 2*(len(widths)-1) - d.width()
-	for _, width := range widths {
-		excess += width
+	last := len(widths) - 1
+	prose := widths[last] > proseWidth
+	if prose {
+		widths[last] = 0
 	}
-	for ; excess > 0 && slices.Max(widths) > 14; excess-- {
+	room := d.width() - 2*last
+	for _, width := range widths {
+		room -= width
+	}
+	for ; room < 0 && slices.Max(widths) > 14; room++ {
 		widths[slices.Index(widths, slices.Max(widths))]--
 	}
 	for n, line := range lines {
-		var row strings.Builder
-		for i, text := range line {
+		var row string
+		for i, text := range line[:last] {
 			text = ansi.Truncate(text, widths[i], "…")
-			row.WriteString(text + strings.Repeat(" ", widths[i]+2-ansi.StringWidth(text)))
+			row += text + strings.Repeat(" ", widths[i]+2-ansi.StringWidth(text))
 		}
-		text := strings.TrimRight(row.String(), " ")
-		if n == 0 {
-			text = d.paint(faint)(text)
+		switch tail := line[last]; {
+		case !prose:
+			row += ansi.Truncate(tail, widths[last], "…")
+		case room >= proseWidth:
+			row += hanging(tail, room, d.width()-room)
+		case n > 0:
+			row = strings.TrimRight(row, " ") + "\n  " + hanging(tail, d.width()-2, 2)
 		}
-		fmt.Fprintln(d.out, text)
+		if row = strings.TrimRight(row, " "); n == 0 {
+			row = d.paint(faint)(row)
+		}
+		fmt.Fprintln(d.out, row)
 	}
+}
+
+// hanging wraps text to a width, and indents every line but the first.
+func hanging(text string, width, indent int) string {
+	return strings.ReplaceAll(ansi.Wrap(text, max(width, 20), ""), "\n", "\n"+strings.Repeat(" ", indent))
 }
 
 func (d *document) more(hidden int) {

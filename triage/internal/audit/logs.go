@@ -100,8 +100,9 @@ func (l *Logs) merge(file Logs) {
 	l.Filtered.merge(file.Filtered)
 	l.Unknown.merge(file.Unknown)
 	l.Limited.merge(file.Limited)
+	counted := maps.Clone(l.Denied)
 	for _, host := range slices.Sorted(maps.Keys(file.Denied)) {
-		l.deny(host, max(file.Denied[host]-l.Denied[host], 0))
+		l.deny(host, max(file.Denied[host]-counted[host], 0))
 	}
 }
 

@@ -56,7 +56,7 @@ func (g *Gate) measure(known Case) Catch {
 }
 
 func (c Case) caughtBy(r result) bool {
-	return r.path == c.Path && r.line > 0 && r.line <= c.Last && r.endLine >= c.First && !r.escalates()
+	return r.path == c.Path && r.line > 0 && r.line <= c.Last && r.endLine >= c.First && !r.escalates
 }
 
 // rollsNeeded returns the fewest independent rolls that all miss at most missLimit of the time.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,8 +20,8 @@ import (
 )
 
 const (
-	sarifLimit  = 24 << 20
-	objectLimit = 400_000
+	sarifLimit  = 16 << 20
+	objectLimit = 200_000
 )
 
 // Roll is one SARIF run: one try by the tool, or leg, that it names.
@@ -40,6 +41,8 @@ type result struct {
 	line, endLine        int
 	rank                 int // in the roll's own list, from 1
 	rule, level, message string
+	escalates            bool
+	symbol               string // of an escalation
 }
 
 // Unreadable returns the roll that stands for an input that could not be read.
@@ -49,13 +52,13 @@ func Unreadable(source, reason string) Roll {
 
 // Read returns the rolls of a SARIF file, and at least one: a file that makes no sense is a degraded roll.
 func Read(source string, file io.Reader) []Roll {
-	log, err := decode(file)
+	runs, err := decode(file)
 	if err != nil {
 		return []Roll{Unreadable(source, err.Error())}
 	}
-	rolls := make([]Roll, len(log.Runs.items))
-	for i := range log.Runs.items {
-		rolls[i] = log.Runs.items[i].roll(source)
+	rolls := make([]Roll, len(runs))
+	for i, run := range runs {
+		rolls[i] = run.roll(source)
 	}
 	return rolls
 }
@@ -68,32 +71,45 @@ func readText(file io.Reader, limit int) ([]byte, error) {
 	return data, err
 }
 
-func decode(file io.Reader) (log sarifLog, err error) {
+func decode(file io.Reader) ([]*sarifRun, error) {
 	data, err := readText(file, sarifLimit)
 	switch {
 	case err != nil:
-		return log, err
+		return nil, err
 	case len(bytes.TrimSpace(data)) == 0:
-		return log, errors.New("it is empty")
+		return nil, errors.New("it is empty")
 	case bytes.Count(data, []byte("{")) > objectLimit:
-		return log, fmt.Errorf("it holds more than the limit of %d objects", objectLimit)
+		return nil, fmt.Errorf("it holds more than the limit of %d objects", objectLimit)
 	}
+	var log sarifLog
 	err = json.Unmarshal(data, &log)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return log, fmt.Errorf("it is not valid JSON: line %d: %w", bytes.Count(data[:min(int(syntax.Offset), len(data))], []byte("\n"))+1, err)
+		return nil, fmt.Errorf("it is not valid JSON: line %d: %w", bytes.Count(data[:min(int(syntax.Offset), len(data))], []byte("\n"))+1, err)
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return log, fmt.Errorf("it is not SARIF: %s cannot be a JSON %s", cmp.Or(mismatch.Field, "the file"), mismatch.Value)
+		return nil, fmt.Errorf("it is not SARIF: %s cannot be a JSON %s", cmp.Or(mismatch.Field, "the file"), mismatch.Value)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("it is not usable as SARIF: %w", err)
+	}
+	return log.usableRuns()
+}
+
+func (log *sarifLog) usableRuns() ([]*sarifRun, error) {
+	tooMany := log.Runs[runLimit] != nil
+	runs, results := slices.DeleteFunc(log.Runs[:], func(run *sarifRun) bool { return run == nil }), 0
+	for _, run := range runs {
+		results += len(run.Results.items)
 	}
 	switch {
-	case err != nil:
-		return log, fmt.Errorf("it is not usable as SARIF: %w", err)
+	case tooMany || results > itemLimit:
+		return nil, fmt.Errorf("it holds more than the limit of %d runs or %d results", runLimit, itemLimit)
 	case log.Version != "" && !strings.HasPrefix(log.Version, "2.1"):
-		return log, fmt.Errorf("its version is %q, and only SARIF 2.1.0 is read", log.Version)
-	case len(log.Runs.items) == 0:
-		return log, errors.New("it holds no SARIF run")
+		return nil, fmt.Errorf("its version is %q, and only SARIF 2.1.0 is read", log.Version)
+	case len(runs) == 0:
+		return nil, errors.New("it holds no SARIF run")
 	}
-	return log, nil
+	return runs, nil
 }
 
 func (r *sarifRun) roll(source string) Roll {
@@ -111,7 +127,7 @@ func (r *sarifRun) roll(source string) Roll {
 			roll.Suppressed++
 		default:
 			read := r.result(found, rules)
-			if read.rank = len(roll.results) + 1; !isAny(found.Kind, "informational") || read.escalates() {
+			if read.rank = len(roll.results) + 1; !isAny(found.Kind, "informational") || read.escalates {
 				roll.results = append(roll.results, read)
 			}
 		}
@@ -128,26 +144,33 @@ func (r *sarifResult) suppressed() bool {
 func (r *sarifRun) result(found *sarifResult, rules map[string]rule) result {
 	id := cmp.Or(found.RuleID, found.Rule.ID, r.Tool.Driver.Rules.at(found.RuleIndex).ID)
 	described, said := rules[id], found.Message
-	text := cmp.Or(said.Text, said.Markdown, described.MessageStrings[said.ID].Text, r.Tool.Driver.GlobalMessageStrings[said.ID].Text, described.ShortDescription.Text, id)
+	shared := cmp.Or(described.MessageStrings[said.ID].Text, r.Tool.Driver.GlobalMessageStrings[said.ID].Text, described.ShortDescription.Text, id)
+	text := said.fill(cmp.Or(said.Text, said.Markdown, head(shared)))
+	escalates, symbol := escalation(head(id), text) // before the text is shortened
 	place := found.Locations[0].PhysicalLocation
-	line := max(place.Region.StartLine, 0)
+	line := lineOf(place.Region.StartLine)
 	return result{
-		path: r.path(place.ArtifactLocation), line: line, endLine: max(place.Region.EndLine, line), rule: clean(id), message: clean(said.fill(text)),
+		path: r.path(place.ArtifactLocation), line: line, endLine: max(lineOf(place.Region.EndLine), line), rule: clean(id), message: clean(text),
+		escalates: escalates, symbol: clean(symbol),
 		level: strings.ToLower(clean(cmp.Or(found.Level, described.DefaultConfiguration.Level, "warning"))),
 	}
 }
 
+func lineOf(number json.Number) int {
+	line, _ := number.Float64()
+	return int(min(max(line, 0), math.MaxInt32))
+}
+
 // fill puts the message's arguments in the places of {0}, {1} and so on.
 func (m message) fill(text string) string {
-	text = plain.Shorten(text, textLimit)
-	if m.Arguments == [len(m.Arguments)]string{} {
+	if m.Arguments == nil {
 		return text
 	}
 	pairs := []string{"{{", "{", "}}", "}"}
 	for i, argument := range m.Arguments {
-		pairs = append(pairs, fmt.Sprintf("{%d}", i), plain.Shorten(argument, 200))
+		pairs = append(pairs, fmt.Sprintf("{%d}", i), head(argument))
 	}
-	return strings.NewReplacer(pairs...).Replace(text)
+	return strings.NewReplacer(pairs...).Replace(head(text))
 }
 
 var (
@@ -190,6 +213,9 @@ func isAny(word string, words ...string) bool {
 	return slices.ContainsFunc(words, func(other string) bool { return strings.EqualFold(word, other) })
 }
 
-const textLimit = 4000
+const textLimit = 600
 
-func clean(text string) string { return plain.Redact(plain.Line(plain.Shorten(text, textLimit))) }
+// head cuts text that many results may share, so that a small file cannot cost much.
+func head(text string) string { return text[:min(len(text), 2*textLimit)] }
+
+func clean(text string) string { return plain.Shorten(plain.Redact(plain.Line(head(text))), textLimit) }

@@ -6,8 +6,10 @@ import (
 	"fmt"
 )
 
-// itemLimit bounds each list of a SARIF file. It is GitHub's own limit on a run's results.
-const itemLimit = 25_000
+const (
+	itemLimit = 25_000 // of each list, and of a file's results
+	runLimit  = 100
+)
 
 // A list is a JSON array that refuses to grow past itemLimit.
 type list[T any] struct {
@@ -51,7 +53,7 @@ func (l list[T]) at(index *int) (item T) {
 
 type sarifLog struct {
 	Version string
-	Runs    list[sarifRun]
+	Runs    [runLimit + 1]*sarifRun // a list would copy each, which is most of the file
 }
 
 type sarifRun struct {
@@ -93,7 +95,7 @@ type notification struct {
 
 type message struct {
 	Text, Markdown, ID string
-	Arguments          [10]string
+	Arguments          *[10]string
 }
 
 type fileRef struct {
@@ -110,7 +112,7 @@ type sarifResult struct {
 	Locations                          [1]struct { // the first is the result's own place
 		PhysicalLocation struct {
 			ArtifactLocation fileRef
-			Region           struct{ StartLine, EndLine int }
+			Region           struct{ StartLine, EndLine json.Number } // models write 7.0 and "7" too
 		}
 	}
 }

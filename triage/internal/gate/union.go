@@ -32,8 +32,7 @@ type Escalation struct {
 
 type sight struct {
 	result
-	roll   int
-	symbol string
+	roll int
 }
 
 func union(rolls []Roll) ([]Finding, []Escalation) {
@@ -42,10 +41,10 @@ func union(rolls []Roll) ([]Finding, []Escalation) {
 	for i, roll := range rolls {
 		legRolls[roll.Leg]++
 		for _, r := range roll.results {
-			if r.escalates() {
-				flagged = append(flagged, sight{r, i, symbolOf(r.message)})
+			if r.escalates {
+				flagged = append(flagged, sight{r, i})
 			} else {
-				found = append(found, sight{r, i, ""})
+				found = append(found, sight{r, i})
 			}
 		}
 	}
@@ -126,20 +125,18 @@ var (
 	})
 )
 
-func (r result) escalates() bool {
-	text := r.rule + " " + r.message
-	return strings.Contains(strings.ToLower(text), "unverified") && flag().MatchString(text)
-}
-
-// symbolOf looks after the flag's words first, since that is where the symbol is usually named.
-func symbolOf(message string) string {
-	parts := flag().Split(message, 2)
-	for _, part := range slices.Backward(parts) {
+// escalation reports whether a result flags a dependency, and its symbol: that
+// named after the flag's words, else before them.
+func escalation(rule, message string) (flagged bool, symbol string) {
+	if text := rule + " " + message; !strings.Contains(strings.ToLower(text), "unverified") || !flag().MatchString(text) {
+		return false, ""
+	}
+	for _, part := range slices.Backward(flag().Split(message, 2)) {
 		for _, pattern := range symbols() {
-			if match := pattern.FindStringSubmatch(part); match != nil {
-				return cmp.Or(match[1:]...)
+			if match := pattern.FindStringSubmatch(head(part)); match != nil {
+				return true, cmp.Or(match[1:]...)
 			}
 		}
 	}
-	return ""
+	return true, ""
 }
