@@ -65,7 +65,7 @@ func (d downloader) read(ctx context.Context, artifact github.Artifact, use func
 	case kind == github.NotFound:
 		return name + " is no longer on GitHub", nil
 	case kind == github.TooLarge:
-		return err.Error(), nil
+		return fmt.Sprintf("%s is larger than the limit of %d MB", name, archiveLimit>>20), nil
 	case err != nil:
 		return name + " could not be fetched: " + triage.CleanLine(err.Error()), err
 	case unreadable != nil:

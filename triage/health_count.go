@@ -33,8 +33,7 @@ func (b *Board) Health(w Window, q HealthQuery) Health {
 	listed := w.listed(w.From, w.To)
 	h.Tally, h.Previous = current.tally(listed), previous.tally(w.listed(before, w.From))
 	h.Days = c.byDay(days, w.From)
-	h.Trend = c.byDay(wholeDays, later(q.Reach(w.To), cmp.Or(w.ListedFrom, w.To).Truncate(day)))
-	h.Trend = h.Trend[max(slices.IndexFunc(h.Trend, func(d HealthDay) bool { return d.Executed > 0 }), 0):]
+	h.Trend = c.trend(wholeDays)
 	h.Workflows = rankWorkflows(workflows, listed)
 	c.listClusters(&h)
 	h.Gaps = append(h.Gaps, current.gaps()...)
@@ -210,6 +209,17 @@ func (c *census) byDay(shares map[int64]share, from time.Time) []HealthDay {
 		days = append(days, HealthDay{start.UTC().Format(time.DateOnly), shares[start.Unix()].tally(c.listed(later(start, from), start.Add(day)))})
 	}
 	return days
+}
+
+// trend goes back to the first day with executions. For one job it stops at a day
+// with unread runs: the jobs known there are mostly those of failed runs.
+func (c *census) trend(shares map[int64]share) []HealthDay {
+	from, oldest := c.From.Truncate(day), later(c.query.Reach(c.To), cmp.Or(c.ListedFrom, c.To).Truncate(day))
+	for from.After(oldest) && (c.query.Job == "" || shares[from.Add(-day).Unix()].unread == 0) {
+		from = from.Add(-day)
+	}
+	days := c.byDay(shares, from)
+	return days[max(slices.IndexFunc(days, func(d HealthDay) bool { return d.Executed > 0 }), 0):]
 }
 
 func rankWorkflows(shares map[string]share, listed bool) []WorkflowHealth {

@@ -41,10 +41,10 @@ func (g *Gate) measure(known Case) Catch {
 			c.Leg, c.Caught, c.Rolls = leg.Name, caught[leg.Name], leg.Rolls
 		}
 	}
-	switch {
-	case c.Caught == 0:
+	switch c.Caught {
+	case 0:
 		c.Leg, c.Note = "", g.nearMiss(known)
-	case c.Caught == c.Rolls:
+	case c.Rolls:
 		c.Verdict, c.RollsNeeded = "stable", new(1)
 	default:
 		c.Verdict, c.RollsNeeded = "variance_prone", new(rollsNeeded(c.Caught, c.Rolls))
