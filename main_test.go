@@ -1,8 +1,10 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"net/http"
@@ -19,16 +21,19 @@ import (
 	"testing"
 	"time"
 
+	"github.com/creack/pty"
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
 func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "8") // scripts mostly wait, since writes go a second apart
 	testscript.Main(m, map[string]func(){"gh-oncall": main})
 }
 
 // TestScripts runs testdata/scripts/*.txtar. Beside testscript's own commands, a script has
 // demo, exits, fields, keep, github and writes, which are described at their functions.
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	work := t.TempDir()
 	prepare := sync.OnceValue(func() error { return prepareDemo(work) })
 	testscript.Run(t, testscript.Params{
@@ -157,11 +162,8 @@ func github(ts *testscript.TestScript, _ bool, files []string) {
 
 // writes N wants the repository of the github command to have had that many writes so far.
 func writes(ts *testscript.TestScript, _ bool, args []string) {
-	hub := ts.Value(hubKey{}).(*cannedGitHub)
-	hub.mu.Lock()
-	defer hub.mu.Unlock()
-	if strconv.Itoa(len(hub.writes)) != args[0] {
-		ts.Fatalf("GitHub had the writes %q, want %s", hub.writes, args[0])
+	if written := ts.Value(hubKey{}).(*cannedGitHub).written(); strconv.Itoa(len(written)) != args[0] {
+		ts.Fatalf("GitHub had the writes %q, want %s", written, args[0])
 	}
 }
 
@@ -176,6 +178,12 @@ type cannedGitHub struct {
 	mu      sync.Mutex
 	replies []string
 	writes  []string
+}
+
+func (hub *cannedGitHub) written() []string {
+	hub.mu.Lock()
+	defer hub.mu.Unlock()
+	return slices.Clone(hub.writes)
 }
 
 func (hub *cannedGitHub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -197,4 +205,102 @@ func (hub *cannedGitHub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-OAuth-Scopes", "repo")
 	w.WriteHeader(status)
 	_, _ = io.WriteString(w, strings.ReplaceAll(body, "$NOW", time.Now().Add(-time.Minute).UTC().Format(time.RFC3339)))
+}
+
+// A terminal is the program on a pty that answers no query.
+type terminal struct {
+	*testing.T
+	cmd   *exec.Cmd
+	pty   *os.File
+	shown string
+}
+
+const (
+	failedRun = `
+GET /repos/acme/tiny/actions/runs/%[1]d 200 {"id":%[1]d,"run_attempt":1,"status":"completed","conclusion":"failure","created_at":"$NOW"}
+GET /repos/acme/tiny/actions/runs/%[1]d/attempts/1/jobs 200 {"jobs":[{"id":%[1]d0,"name":"test","conclusion":"failure"}]}`
+	ctrlC = "\x03"
+)
+
+// onTerminal starts the program on a repository with the failed runs 1 and 2, and these replies.
+func onTerminal(t *testing.T, replies string, args ...string) (*terminal, *cannedGitHub) {
+	runs := fmt.Sprintf(failedRun, 1) + fmt.Sprintf(failedRun, 2)
+	hub := &cannedGitHub{replies: strings.Split(emptyRepository+runs+"\n"+replies, "\n")}
+	server := httptest.NewServer(hub)
+	t.Cleanup(server.Close)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	t.Cleanup(cancel)
+	cmd := exec.CommandContext(ctx, "gh-oncall", args...)
+	cmd.Dir = t.TempDir()
+	cmd.Env = append(sealedEnv(cmd.Dir, server.URL), "TERM=xterm-256color", "GH_HOST=github.localhost", "GH_TOKEN=not-a-token", "GH_REPO=acme/tiny")
+	file, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 24, Cols: 80})
+	if errors.Is(err, pty.ErrUnsupported) {
+		t.Skip(err)
+	} else if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = file.Close() })
+	return &terminal{T: t, cmd: cmd, pty: file}, hub
+}
+
+// answer waits for some text, and then types.
+func (t *terminal) answer(text, keys string) {
+	for chunk := make([]byte, 4096); !strings.Contains(t.shown, text); {
+		n, err := t.pty.Read(chunk)
+		if t.shown += string(chunk[:n]); err != nil {
+			t.Fatalf("never saw %q in %q", text, t.shown)
+		}
+	}
+	_, _ = t.pty.WriteString(keys)
+}
+
+func (t *terminal) ends(code int, pattern string) {
+	rest, _ := io.ReadAll(t.pty) // it ends in an error when the program does
+	t.shown += string(rest)
+	_ = t.cmd.Wait()
+	if got := t.cmd.ProcessState.ExitCode(); got != code || !regexp.MustCompile("(?s)"+pattern).MatchString(t.shown) {
+		t.Errorf("exit code %d after %q, want %d after %s", got, t.shown, code, pattern)
+	}
+}
+
+func TestNoCommandQueriesTheTerminal(t *testing.T) {
+	t.Parallel()
+	query := regexp.MustCompile(`\x1b\]\d+;\?|\x1b\[[?>]?\d*(n|c|u|q|\$p)`)
+	for _, args := range [][]string{{"--version"}, {"sync"}, {"doctor"}, {"rekick", "1", "--dry-run"}} {
+		term, _ := onTerminal(t, "", args...)
+		if term.ends(0, `\w`); query.MatchString(term.shown) {
+			t.Errorf("%v sent the terminal a query: %q", args, term.shown)
+		}
+	}
+}
+
+func TestAnswersAndInterruptions(t *testing.T) {
+	t.Parallel()
+	const (
+		accepted = "POST /repos/acme/tiny/actions/runs/1/rerun-failed-jobs 201 {}\n"
+		limited  = `POST /repos/acme/tiny/actions/runs/2/rerun-failed-jobs 429 {"message":"secondary rate limit"}`
+		refused  = `POST /repos/acme/tiny/actions/runs/2/rerun-failed-jobs 403 {"message":"This workflow run cannot be retried"}`
+	)
+	for name, c := range map[string]struct {
+		args, replies, on, keys string
+		code, writes            int
+		shown                   string
+	}{
+		"yes":                     {"rekick 1", accepted, "[y/N]", "Y\n", 0, 1, `planned.*Re-kick 1 of 1 run,.*sent`},
+		"enter is no":             {"rekick 1", accepted, "[y/N]", "\n", 2, 0, `cancelled`},
+		"ctrl+c at the prompt":    {"rekick 1", accepted, "[y/N]", ctrlC, 2, 0, `cancelled`},
+		"ctrl+c in a batch":       {"rekick 1 2 -y", accepted + limited, "rate limit", ctrlC, 2, 2, `1 +sent.*2 +skipped +cancelled`},
+		"ctrl+c keeps a refusal":  {"rekick 1 2 -y --watch", accepted + refused, "waiting for 1 run", ctrlC, 2, 2, `1 +sent +running.*error: rekick 2: refused`},
+		"ctrl+c in endless input": {"explain -", "", "paste the log", ctrlC, 2, 0, `cancelled`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			term, hub := onTerminal(t, c.replies, strings.Fields(c.args)...)
+			term.answer(c.on, c.keys)
+			term.ends(c.code, c.shown)
+			if writes := hub.written(); len(writes) != c.writes {
+				t.Errorf("GitHub had the writes %q, want %d", writes, c.writes)
+			}
+		})
+	}
 }
