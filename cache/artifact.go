@@ -40,20 +40,22 @@ func (d downloader) read(ctx context.Context, artifact github.Artifact, use func
 	if artifact.Expired {
 		return name + " has expired", nil
 	}
-	var unreadable error
 	download := func(limit int64) error {
 		if err := d.room.Acquire(ctx, limit); err != nil {
 			return err
 		}
 		defer d.room.Release(limit)
 		archive, err := d.api.Download(ctx, artifact, limit)
-		if err == nil {
-			unreadable = use(archive)
+		if err != nil {
+			return err
+		}
+		if unreadable := use(archive); unreadable != nil {
+			fault = name + " is unreadable: " + triage.CleanLine(unreadable.Error())
 		}
 		if limit > archiveLimit/4 {
 			runtime.GC() // or the next large archive arrives before this one's memory is free
 		}
-		return err
+		return nil
 	}
 	expected := min(max(artifact.Size, 0), archiveLimit-(1<<20)) + 1<<20
 	if err = download(expected); github.KindOf(err) == github.TooLarge && expected < archiveLimit {
@@ -68,10 +70,8 @@ func (d downloader) read(ctx context.Context, artifact github.Artifact, use func
 		return fmt.Sprintf("%s is larger than the limit of %d MB", name, archiveLimit>>20), nil
 	case err != nil:
 		return name + " could not be fetched: " + triage.CleanLine(err.Error()), err
-	case unreadable != nil:
-		return name + " is unreadable: " + triage.CleanLine(unreadable.Error()), nil
 	}
-	return "", nil
+	return fault, nil
 }
 
 // settled reports whether an artifact that a run lacks can no longer be on its way.
