@@ -279,7 +279,13 @@ func TestAnswersAndInterruptions(t *testing.T) {
 	const (
 		accepted = "POST /repos/acme/tiny/actions/runs/1/rerun-failed-jobs 201 {}\n"
 		limited  = `POST /repos/acme/tiny/actions/runs/2/rerun-failed-jobs 429 {"message":"secondary rate limit"}`
-		refused  = `POST /repos/acme/tiny/actions/runs/2/rerun-failed-jobs 403 {"message":"This workflow run cannot be retried"}`
+		issue    = `GET /repos/acme/tiny/issues/5 200 {"number":5,"state":"open","labels":[{"name":"b"}],"updated_at":"$NOW"}
+GET /repos/acme/tiny/issues/5/events 200 []
+GET /repos/acme/tiny/issues/5/comments 200 []
+POST /repos/acme/tiny/issues/5/labels 200 []
+`
+		slowed  = `DELETE /repos/acme/tiny/issues/5/labels/b 429 {"message":"secondary rate limit"}`
+		refused = `POST /repos/acme/tiny/actions/runs/2/rerun-failed-jobs 403 {"message":"This workflow run cannot be retried"}`
 	)
 	for name, c := range map[string]struct {
 		args, replies, on, keys string
@@ -291,6 +297,7 @@ func TestAnswersAndInterruptions(t *testing.T) {
 		"ctrl+c at the prompt":    {"rekick 1", accepted, "[y/N]", ctrlC, 2, 0, `cancelled`},
 		"ctrl+c in a batch":       {"rekick 1 2 -y", accepted + limited, "rate limit", ctrlC, 2, 2, `1 +sent.*2 +skipped +cancelled`},
 		"ctrl+c keeps a refusal":  {"rekick 1 2 -y --watch", accepted + refused, "waiting for 1 run", ctrlC, 2, 2, `1 +sent +running.*error: rekick 2: refused`},
+		"ctrl+c between steps":    {"label 5 --add a --remove b -y", issue + slowed, "rate limit", ctrlC, 2, 2, `could not be taken back.*a +sent.*b +skipped +interrupted`},
 		"ctrl+c in endless input": {"explain -", "", "paste the log", ctrlC, 2, 0, `cancelled`},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -73,7 +73,7 @@ func mustLoad(t *testing.T, personal, team string) *config {
 
 func TestEveryKey(t *testing.T) {
 	for key := range new(config).personalFields() {
-		if !strings.Contains("\n"+everyKey, "\n"+key+":") {
+		if !strings.Contains(everyKey, key+":") {
 			t.Errorf("this test lacks %s", key)
 		}
 	}
@@ -132,6 +132,12 @@ func TestFormsThatPeopleSave(t *testing.T) {
 		if got, err := load(t, content, ""); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: %v, %+v", name, err, got)
 		}
+	}
+}
+
+func TestAccentsHaveOneSpelling(t *testing.T) {
+	if got := mustLoad(t, "labels: {needs_human: bloque\u0301}", "").rules.NeedsHuman; got != "bloqu\u00e9" {
+		t.Errorf("got %+q", got)
 	}
 }
 

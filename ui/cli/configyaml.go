@@ -11,9 +11,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/gh-oncall/gh-oncall/triage"
 )
@@ -81,7 +83,7 @@ func syntaxError(path string, err error) error {
 	if rest, ok := strings.CutPrefix(problem, "line "); ok {
 		line, problem, _ = strings.Cut(rest, ": ")
 	}
-	return fmt.Errorf("%s:%s: %s: save it as UTF-8, indent with spaces, and put patterns in 'single quotes'", path, line, problem)
+	return fmt.Errorf("%s:%s: %s: save it as UTF-8, indent with spaces, put a plain space after each colon, and put patterns in 'single quotes'", path, line, problem)
 }
 
 func (n node) eachPair(use func(key, value node) error) error {
@@ -111,7 +113,7 @@ func canonical(word string) string {
 
 func suggest(word string, known []string) string {
 	distance := func(other string) int { return levenshtein.ComputeDistance(canonical(word), other) }
-	if nearest := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) }); distance(nearest) <= max(2, len(word)/3) {
+	if nearest := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) }); distance(nearest) <= max(2, utf8.RuneCountInString(word)/3) {
 		return fmt.Sprintf("did you mean %q?", nearest)
 	}
 	return "use one of " + strings.Join(known, ", ")
@@ -149,7 +151,7 @@ func sequence(item reader) reader {
 
 func text(into *string) reader {
 	return func(n node) error {
-		if *into = triage.CleanLine(n.Value); n.Kind != yaml.ScalarNode || *into == "" {
+		if *into = norm.NFC.String(triage.CleanLine(n.Value)); n.Kind != yaml.ScalarNode || *into == "" {
 			return n.fault("expected a piece of text: put it in 'single quotes' if it holds a colon or starts with a bracket or #")
 		}
 		return nil

@@ -114,6 +114,11 @@ func (a *app) send(ctx context.Context, actions []triage.Action) ([]triage.Actio
 		ended, end := context.WithCancel(ctx)
 		end()
 		sent, _ = a.cache.Send(ended, ids, nil) // with its context ended it only reports
+		for _, action := range sent {
+			if action.Status == triage.Queued {
+				a.warn("%s %s could not be taken back: a dashboard or `gh-oncall rekick` in the next 15 minutes sends the rest", action.Kind, action.Target())
+			}
+		}
 	}
 	actions = slices.Clone(actions)
 	for i := range actions {
@@ -128,8 +133,10 @@ func (a *app) send(ctx context.Context, actions []triage.Action) ([]triage.Actio
 // reported maps the outbox's states onto the five that the commands print.
 func reported(status triage.Status, reason string) (triage.Status, string) {
 	switch status {
-	case triage.Undone, triage.Queued:
+	case triage.Undone:
 		return triage.Skipped, "cancelled"
+	case triage.Queued:
+		return triage.Skipped, "interrupted"
 	case triage.Expired:
 		return triage.Skipped, reason
 	case triage.Sending:
