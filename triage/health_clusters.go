@@ -82,9 +82,9 @@ func (c *census) unresolved(row Row) bool {
 
 func priorityOf(entry HealthCluster, cluster *Cluster) string {
 	switch {
-	case cluster.Red || cluster.Security && entry.Class != Flake || entry.Occurrences >= 5 && entry.DaysUnresolved >= 7:
+	case (cluster.Red || cluster.Security) && entry.Class != Flake || entry.Occurrences >= 10 && entry.DaysUnresolved >= 7:
 		return "P0"
-	case entry.Occurrences >= 3:
+	case cluster.Red || entry.Occurrences >= 3:
 		return "P1"
 	}
 	return "P2"
