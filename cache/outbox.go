@@ -74,10 +74,12 @@ func (c *Cache) enqueue(ctx context.Context, a triage.Action, owner string, wait
 	var obstacle triage.Status
 	if a.ID, obstacle, err = c.store.Enqueue(ctx, repo.Key, onceKey(a), owner, a); a.ID == 0 {
 		a.Status, a.Reason, a.Detail = triage.Skipped, "duplicate", "the same is already on its way"
-		switch obstacle {
-		case triage.Sent:
+		switch {
+		case a.Kind == triage.Decide:
+			a.Detail = fmt.Sprintf("a decision on #%d is already on its way: undo it, or wait and then replace it", a.Issue)
+		case obstacle == triage.Sent:
 			a.Detail = "this was already done, and is never done twice"
-		case triage.Unclear:
+		case obstacle == triage.Unclear:
 			a.Detail = "an earlier try got no clear answer, and it is not sent twice: a later sync settles it"
 		}
 		if a.Kind == triage.Rekick {
