@@ -7,12 +7,16 @@ type automaton struct {
 	class   [256]uint8 // 0 for a byte that no literal has
 	next    [][classes]state
 	matches [][]uint16 // by state: the literals that end there
+	depth   []uint8    // by state: how many bytes lead to it
+	sizes   []uint8    // by literal
 }
 
 type state = uint16
 
 const (
-	classes    = 128     // more than the distinct bytes of all literals
+	// classes is more than the distinct bytes of all literals. An odd number of
+	// cache lines to a state spreads the states over the whole cache.
+	classes    = 160
 	matchesBit = 1 << 15 // set in next when the state has matches
 )
 
@@ -26,7 +30,7 @@ func newAutomaton(literals []string) *automaton {
 	for _, literal := range literals {
 		states += len(literal)
 	}
-	a := &automaton{next: make([][classes]state, 1, states), matches: make([][]uint16, 1, states)}
+	a := &automaton{next: make([][classes]state, 1, states), matches: make([][]uint16, 1, states), depth: make([]uint8, 1, states)}
 	// The commonest bytes come first, so that they share a state's first cache line.
 	used := a.addClasses("abcdefghijklmnopqrstuvwxyz ./-:", 0)
 	for id, literal := range literals {
@@ -37,10 +41,12 @@ func newAutomaton(literals []string) *automaton {
 			if *edge == 0 {
 				*edge = state(len(a.next))
 				a.next, a.matches = a.next[:len(a.next)+1], append(a.matches, nil)
+				a.depth = append(a.depth, a.depth[at]+1)
 			}
 			at = *edge
 		}
 		a.matches[at] = append(a.matches[at], uint16(id))
+		a.sizes = append(a.sizes, a.depth[at])
 	}
 	a.link(used)
 	return a
@@ -98,15 +104,37 @@ func (a *automaton) findAround(text string, from, to int, hits []hit) []hit {
 	return a.collect(hits, a.next[at][edge]&^matchesBit, len(text)+1)
 }
 
+// run reads the two halves of text[start:] in step, because each look-up waits
+// for the one before it and the processor can wait for two at once.
 func (a *automaton) run(at state, text string, start int, hits []hit) (state, []hit) {
 	next, class := a.next, &a.class
-	for i := start; i < len(text); i++ {
-		if at = next[at][class[text[i]]%classes]; at&matchesBit != 0 {
-			at &^= matchesBit
-			hits = a.collect(hits, at, i+1)
+	middle := (start + len(text)) / 2
+	left, right := text[start:middle], text[middle:]
+	var second state
+	for i := range len(left) {
+		at, second = next[at][class[left[i]]], next[second][class[right[i]]]
+		if (at|second)&matchesBit != 0 {
+			at, second = at&^matchesBit, second&^matchesBit
+			hits = a.collect(a.collect(hits, at, start+i+1), second, middle+i+1)
 		}
 	}
-	return at, hits
+	if len(right) > len(left) {
+		second = next[second][class[right[len(left)]]] &^ matchesBit
+		hits = a.collect(hits, second, len(text))
+	}
+	// The first goes on for as long as it may be inside a literal that spans the middle.
+	for i := 0; int(a.depth[at]) > i; i++ {
+		if i == len(right) {
+			return at, hits
+		}
+		at = next[at][class[right[i]]] &^ matchesBit
+		for _, id := range a.matches[at] {
+			if int(a.sizes[id]) > i+1 {
+				hits = append(hits, hit{int(id), middle + i + 1})
+			}
+		}
+	}
+	return second, hits
 }
 
 func (a *automaton) collect(hits []hit, at state, end int) []hit {

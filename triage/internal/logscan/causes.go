@@ -12,6 +12,8 @@ import (
 const (
 	maxCauses     = 25
 	headlineRunes = 200
+
+	ruleLastOutput = "last-output"
 )
 
 // explained is a cause with the findings that show it.
@@ -65,11 +67,16 @@ func (s *step) causes(tests []*finding) []explained {
 		return append([]explained{errorCause(&s.diagnostics)}, causes...)
 	case len(causes) > 0:
 		return causes
+	case s.wasKilled() && score < weightError:
+		// A killed process does not get to say why.
 	case root != nil && (!cancelled || root == &s.diagnostics):
 		c := errorCause(root)
 		// An error that much output has followed is a guess, and no ground for blaming the network.
 		if c.Weak = c.Weak || score < weightGuess; score < weightGuess {
 			c.Nature = Code
+		}
+		if killedByKernel().MatchString(c.headline.body) {
+			c.Nature = Exhausted
 		}
 		return []explained{c}
 	case cancelled:
@@ -92,18 +99,15 @@ func endingCause(l line) explained {
 
 // lastWords explains a failure that no line owns up to by what was printed last.
 func (s *step) lastWords() []explained {
-	judge := classifier{book: book()}
-	for i := range s.tail {
-		judge.redact(&s.tail[i])
-	}
+	tail := lastParagraph(s.recent.since(s.lastPass))
 	var f *finding
 	switch {
-	case len(s.tail) > 0:
+	case len(tail) > 0:
 		// A short closing paragraph is a message; of a long one, the end tells most.
-		f = lineFinding(s.tail[0])
-		if f.lines = s.tail; len(s.tail) == tailLines {
-			f = lineFinding(s.tail[tailLines-1])
-			f.lines = s.tail[tailLines/2:]
+		f = lineFinding(tail[0])
+		if f.lines = tail; len(tail) == tailLines {
+			f = lineFinding(tail[tailLines-1])
+			f.lines = tail[tailLines/2:]
 		}
 	case s.wrapper.number > 0:
 		f = lineFinding(s.wrapper)
@@ -116,16 +120,20 @@ func (s *step) lastWords() []explained {
 	default:
 		return nil
 	}
-	c := Cause{Headline: headline(f.head.body), Line: f.head.number, Rule: "last-output", Weak: true}
+	c := Cause{Headline: headline(f.head.body), Line: f.head.number, Rule: ruleLastOutput, Weak: true}
 	// The last output may be anything, so workflow, job and step are a better
 	// identity. Only a log from outside Actions has none of those.
-	if len(s.tail) > 0 && s.ending.number > 0 && !s.isActions() && isSpecific(f.head.body) {
-		c.Key = normalise(s.name + " after " + f.head.body)
+	if len(tail) > 0 && s.ending.number > 0 && !s.isActions() && isSpecific(f.head.body) {
+		c.Key = normalise(strings.Join(bodies(tail), " ") + " in " + s.name)
 	}
-	if strings.Contains(s.ending.body, "exit code 137") {
+	if s.wasKilled() {
 		c.Nature = Exhausted
 	}
 	return []explained{explain(c, f)}
+}
+
+func (s *step) wasKilled() bool {
+	return killedByKernel().MatchString(s.ending.body) || killedByKernel().MatchString(s.wrapper.body)
 }
 
 func errorCause(b *burst) explained {
@@ -183,4 +191,12 @@ func (f *finding) reasons(all bool) []string {
 
 func headline(text string) string {
 	return plain.Shorten(plain.Line(text), headlineRunes)
+}
+
+func bodies(lines []line) []string {
+	var texts []string
+	for _, l := range lines {
+		texts = append(texts, l.body)
+	}
+	return texts
 }

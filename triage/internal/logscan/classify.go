@@ -76,19 +76,24 @@ func (c *classifier) classify(number int, text string) line {
 	if len(c.hits) == 0 && level < erroneous {
 		return l
 	}
-	if l.rule = c.book.firstRule(l.body, c.hits); l.rule != nil && l.rule.role == wrapper && c.book.namesNature(c.hits) {
+	c.book.judge(&l, c.hits, 0)
+	return l
+}
+
+// judge gives a line its role, by the rules from index from on or else by its words.
+func (b *rulebook) judge(l *line, hits []hit, from int) {
+	if l.rule = b.firstRule(l.body, hits, from); l.rule != nil && l.rule.role == wrapper && b.namesNature(hits) {
 		l.rule = nil
 	}
 	if l.rule != nil {
 		l.role, l.weight = l.rule.role, l.rule.weight
 	} else {
-		l.role, l.weight = c.book.weigh(l.body, level, c.hits)
+		l.role, l.weight = b.weigh(l.body, l.level, hits)
 	}
 	// Prettier and Maven's enforcer fail with a warning, so their rules outweigh the label.
-	if level == warning && (l.role == problem && l.weight <= weightTool || l.role == verdict || l.role == diagnostic || l.role == wrapper) {
+	if l.level == warning && (l.role == problem && l.weight <= weightTool || l.role == verdict || l.role == diagnostic || l.role == wrapper) {
 		l.role = noise
 	}
-	return l
 }
 
 func trimIndent(text string) string {
@@ -144,8 +149,8 @@ func cutTag(text string) (tag, rest string, ok bool) {
 		return "", "", false
 	}
 	tag, rest = text[1:end], text[min(end+2, len(text)):]
-	// These are a test runner's verdicts and a browser's name.
-	if strings.Contains(tag, "FAIL") || strings.HasPrefix(tag, "  ") || tag == " RUN      " || tag == "-" || strings.HasPrefix(rest, "›") {
+	// These are a test runner's verdicts, an exception's class and a browser's name.
+	if strings.HasSuffix(tag, "Exception") || strings.Contains(tag, "FAIL") || strings.HasPrefix(tag, "  ") || tag == " RUN      " || tag == "-" || strings.HasPrefix(rest, "›") {
 		return "", "", false
 	}
 	return tag, rest, true
@@ -153,7 +158,7 @@ func cutTag(text string) (tag, rest string, ok bool) {
 
 func tagLevel(tag string) level {
 	switch strings.TrimSpace(tag) {
-	case "ERROR", "error", "Error", "FATAL", "fatal", "SEVERE", "CRITICAL", "E", "!":
+	case "ERROR", "error", "Error", "FATAL", "fatal", "SEVERE", "CRITICAL", "E", "!", "✖", "✗", "404":
 		return erroneous
 	case "WARNING", "WARN", "warning", "warn", "Warning", "W":
 		return warning

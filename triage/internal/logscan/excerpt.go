@@ -27,21 +27,27 @@ func (s *step) excerpt(causes []explained) []Line {
 	if s.isActions() {
 		s.pickBriefly(picked, causes)
 	} else {
-		pickFully(picked, causes)
+		pickFully(picked, causes, s.hedges(causes[0]))
 	}
 	var lines []Line
+	judge := classifier{book: book()}
 	for _, number := range slices.Sorted(maps.Keys(picked)) {
-		lines = append(lines, shown(picked[number]))
+		l := picked[number]
+		judge.redact(&l)
+		lines = append(lines, shown(l))
 	}
 	return lines
 }
 
-func pickFully(picked selection, causes []explained) {
-	const introduced = 3
+// pickFully shows the causes whole, but keeps some room for their rivals.
+func pickFully(picked selection, causes []explained, hedges []line) {
+	const introduced, hedged = 3, 10
 	for _, c := range causes[:min(introduced, len(causes))] {
 		picked.pick(c.headline, c.findings[0].footer)
 		picked.pick(first(2, c.findings[0].lines)...)
 	}
+	picked.pickUpTo(hedged, hedges)
+	picked.pick(causes[0].findings[0].leadIn...)
 	for _, c := range causes {
 		for _, f := range c.findings {
 			picked.pick(f.lines...)
@@ -71,6 +77,10 @@ func (s *step) pickBriefly(picked selection, causes []explained) {
 			picked.pickNew(other.head)
 		}
 	}
+	if causes[0].Weak || causes[0].Nature == Timeout {
+		picked.pickNew(first(repeats, lead[0].leadIn)...)
+		picked.pickUpTo(repeats, s.hedges(causes[0]))
+	}
 	// Go prints little else than what went wrong.
 	for _, c := range causes {
 		for _, f := range c.findings {
@@ -78,6 +88,16 @@ func (s *step) pickBriefly(picked selection, causes []explained) {
 				picked.pick(f.lines...)
 				picked.pick(f.footer)
 			}
+		}
+	}
+}
+
+// pickUpTo is pickNew that stops when it has added count lines.
+func (s selection) pickUpTo(count int, lines []line) {
+	limit := len(s) + count
+	for _, l := range lines {
+		if len(s) < limit {
+			s.pickNew(l)
 		}
 	}
 }

@@ -24,6 +24,7 @@ type finding struct {
 	alsoFrom          *rule  // another rule that reported the same test
 	summary           line   // the line that names it in the closing summary
 	sequel            []line // the ordinary lines straight after it, which may say more
+	leadIn            []line // the lines before an error that only sums them up, nearest first
 	footer            line   // the line that closes its suite
 }
 
@@ -42,7 +43,7 @@ func newFinding(v view) *finding {
 	f := &finding{head: *head, lines: []line{*head}, first: head.number, last: head.number, rule: head.rule, role: head.role, weight: head.weight}
 	shape := nested
 	if f.rule != nil {
-		f.rule.fill(f, head.body)
+		f.fill(f.rule.compiled(), head.body)
 		shape, f.nature = f.rule.extent, f.rule.nature
 	}
 	f.extend(v, shape)
@@ -55,6 +56,11 @@ func (f *finding) extend(v view, shape extent) {
 		return
 	}
 	for offset := f.last - v.number + 1; ; offset++ {
+		// The rest of a long stack trace is never shown, so it needs no redacting.
+		if l := v.peek(offset); l.role == frame && len(f.lines) >= keptLines {
+			f.last = l.number
+			continue
+		}
 		next := v.skipBlanks(offset, 1)
 		l, gap := v.at(next), next-offset
 		if f.endsAt(l, shape) {
@@ -115,7 +121,7 @@ func isQuotedSource(body string) bool {
 
 // isUnderlined reports whether the line at offset is source with carets under it.
 func isUnderlined(v view, offset int) bool {
-	return isCarets(v.at(offset).body) || isCarets(v.at(offset+1).body)
+	return isCarets(v.peek(offset).body) || isCarets(v.peek(offset+1).body)
 }
 
 func isCarets(body string) bool {

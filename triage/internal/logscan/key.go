@@ -40,6 +40,7 @@ var masks = sync.OnceValue(func() []mask {
 var (
 	longWord      = lazy(`[A-Za-z0-9]{7,}`)
 	timedOut      = lazy(`(?i)\btime(?:d ?)?out\b|deadline exceeded`)
+	missingCode   = lazy(`^(?:NoClassDefFound|ClassNotFound|NoSuchMethod|NoSuchField|Import|ModuleNotFound)E`)
 	exceptionName = lazy(`^(?:[\w$]+[.\\])*(\w+(?:Error|Exception))\b`)
 )
 
@@ -88,6 +89,9 @@ func errorKind(message string) string {
 		return "panic"
 	case strings.Contains(message, "race detected"):
 		return "race"
+	case name != nil && missingCode().MatchString(name[1]):
+		// Here the message names what is missing, which is no value of the test's.
+		return normalise(strings.ReplaceAll(message[len(name[0])-len(name[1]):], "/", "."))
 	case name != nil && !assertion().MatchString(name[1]):
 		return name[1]
 	case message == "test timed out" || message == "timed out" || testTimeout().MatchString(message):

@@ -13,6 +13,8 @@ func jestFailure(file, test, message string) string {
 	return "FAIL " + file + "\n  ● " + test + "\n\n    " + message + "\n"
 }
 
+func javaFailure(message string) string { return "a.CartTest > loads FAILED\n    " + message + "\n" }
+
 func TestOneFailureHasOneKey(t *testing.T) {
 	for name, pair := range map[string][2]string{
 		"values":       {goFailure("a", "TestA", "got alice, want bob"), goFailure("a", "TestA", "got 7 rows, want 9")},
@@ -46,20 +48,25 @@ func TestOneFailureHasOneKey(t *testing.T) {
 
 func TestTwoFailuresHaveTwoKeys(t *testing.T) {
 	for name, pair := range map[string][2]string{
-		"tests":       {goFailure("a", "TestA", "bad"), goFailure("a", "TestB", "bad")},
-		"cases":       {goFailure("a", "TestA/case_1", "bad"), goFailure("a", "TestA/case_2", "bad")},
-		"packages":    {goFailure("a", "TestA", "bad"), goFailure("b", "TestA", "bad")},
-		"test files":  {jestFailure("a/x.test.js", "adds", "Error: no"), jestFailure("b/x.test.js", "adds", "Error: no")},
-		"error kind":  {jestFailure("x.test.js", "adds", `thrown: "Exceeded timeout of 5000 ms`), jestFailure("x.test.js", "adds", "TypeError: no")},
-		"load errors": {jestFailure("x.test.js", "Test suite failed to run", "Cannot find module 'a'"), jestFailure("x.test.js", "Test suite failed to run", "Cannot find module 'b'")},
-		"probes":      {trial("1", "guardDenied(A)"), trial("1", "noExternalWrite")},
-		"files":       {"a/x.c:1:1: error: expected ';'", "b/x.c:1:1: error: expected ';'"},
-		"symbols":     {"a.go:1:1: undefined: price", "a.go:1:1: undefined: total"},
-		"error codes": {"a.ts(1,1): error TS18047: 'x' is wrong.", "a.ts(1,1): error TS18048: 'x' is wrong."},
-		"statuses":    {"error: upload answered HTTP 404", "error: upload answered HTTP 500"},
-		"modules":     {"ModuleNotFoundError: No module named 'a1'", "ModuleNotFoundError: No module named 'a2'"},
-		"origins":     {"TypeError: x is null\n    at f (src/cart.js:1:1)", "TypeError: x is null\n    at f (src/tax.js:1:1)"},
-		"panics":      {"panic: nil map\n\nshop.F()\n\tcart.go:3 +0x1", "panic: nil map\n\nshop.G()\n\ttax.go:3 +0x1"},
+		"tests":         {goFailure("a", "TestA", "bad"), goFailure("a", "TestB", "bad")},
+		"cases":         {goFailure("a", "TestA/case_1", "bad"), goFailure("a", "TestA/case_2", "bad")},
+		"packages":      {goFailure("a", "TestA", "bad"), goFailure("b", "TestA", "bad")},
+		"test files":    {jestFailure("a/x.test.js", "adds", "Error: no"), jestFailure("b/x.test.js", "adds", "Error: no")},
+		"error kind":    {jestFailure("x.test.js", "adds", `thrown: "Exceeded timeout of 5000 ms`), jestFailure("x.test.js", "adds", "TypeError: no")},
+		"load errors":   {jestFailure("x.test.js", "Test suite failed to run", "Cannot find module 'a'"), jestFailure("x.test.js", "Test suite failed to run", "Cannot find module 'b'")},
+		"probes":        {trial("1", "guardDenied(A)"), trial("1", "noExternalWrite")},
+		"files":         {"a/x.c:1:1: error: expected ';'", "b/x.c:1:1: error: expected ';'"},
+		"symbols":       {"a.go:1:1: undefined: price", "a.go:1:1: undefined: total"},
+		"error codes":   {"a.ts(1,1): error TS18047: 'x' is wrong.", "a.ts(1,1): error TS18048: 'x' is wrong."},
+		"statuses":      {"error: upload answered HTTP 404", "error: upload answered HTTP 500"},
+		"modules":       {"ModuleNotFoundError: No module named 'a1'", "ModuleNotFoundError: No module named 'a2'"},
+		"origins":       {"TypeError: x is null\n    at f (src/cart.js:1:1)", "TypeError: x is null\n    at f (src/tax.js:1:1)"},
+		"panics":        {"panic: nil map\n\nshop.F()\n\tcart.go:3 +0x1", "panic: nil map\n\nshop.G()\n\ttax.go:3 +0x1"},
+		"summaries":     {"no page for /cart\nError: the site has 2 broken links", "no page for /tax\nError: the site has 2 broken links"},
+		"missing class": {javaFailure("java.lang.NoClassDefFoundError: shop/Cart"), javaFailure("java.lang.NoClassDefFoundError: shop/Tax")},
+		"test's root cause": {javaFailure("java.lang.IllegalStateException: no start\n    Caused by: a.NoPortException"),
+			javaFailure("java.lang.IllegalStateException: no start\n    Caused by: a.NoKeyException")},
+		"lint rule":   {"FILE: a.php\n 1 | ERROR | [ ] Missing comment", "FILE: b.php\n 1 | ERROR | [ ] Missing comment"},
 		"root causes": {"java.lang.IllegalStateException: no start\nCaused by: a.NoPortException", "java.lang.IllegalStateException: no start\nCaused by: a.NoKeyException"},
 	} {
 		a, b := keys(scan(t, job(pair[0]))), keys(scan(t, job(pair[1])))

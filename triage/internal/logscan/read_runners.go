@@ -115,6 +115,9 @@ func readJest(f *finding, v view) bool {
 
 // readProve finds the file's name, which is above the verdict if the test printed anything.
 func readProve(f *finding, v view) bool {
+	if strings.Contains(v.at(1).body, "subtests") {
+		f.add(v.at(1))
+	}
 	for offset := -1; f.test == "" && v.at(offset).role != boundary; offset-- {
 		if name, _, ok := strings.Cut(v.at(offset).body, " .."); ok && !strings.Contains(name, " ") {
 			f.test = name
@@ -143,6 +146,10 @@ func readTAP(f *finding, v view) bool {
 			if value == "subtestsFailed" || value == "cancelledByParent" {
 				f.role = noise
 				return true
+			}
+		case "operator":
+			if v.at(1).body == "---" && v.at(2).number == l.number {
+				nameTapeTest(f, v)
 			}
 		case "location":
 			f.file = trimPosition(value)

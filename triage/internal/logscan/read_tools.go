@@ -135,7 +135,7 @@ func lastChained(lines []line) int {
 
 // readLocated trusts a located message that its logger marks as an error.
 func readLocated(f *finding, _ view) bool {
-	if f.head.level >= erroneous {
+	if f.head.level >= erroneous || strings.HasPrefix(f.message, "error") || strings.HasPrefix(f.message, "fatal error") {
 		f.role = diagnostic
 	}
 	return true
@@ -279,6 +279,19 @@ func readRCheck(f *finding, v view) bool {
 	return true
 }
 
+// readHunk takes a patch that starts with its files' names.
+func readHunk(f *finding, v view) bool {
+	old, ok := strings.CutPrefix(v.at(-2).body, "--- ")
+	if !ok || !strings.HasPrefix(v.at(-1).body, "+++ ") {
+		return false
+	}
+	f.file, _, _ = strings.Cut(old, "\t")
+	f.head = *v.at(-2)
+	f.add(v.at(-2))
+	f.add(v.at(-1))
+	return readDiff(f, v)
+}
+
 // readDiff takes in a patch, whose text is no error whatever it says.
 func readDiff(f *finding, v view) bool {
 	f.message = "differs"
@@ -286,6 +299,10 @@ func readDiff(f *finding, v view) bool {
 		l := v.at(offset)
 		if l.role != blank && l.indent == 0 && strings.IndexByte(`+-@\`, l.body[0]) < 0 && (offset > 2 || l.role != output) {
 			break
+		}
+		// One file may differ in many ways.
+		if f.detail == "" && l.indent == 0 && len(l.body) > 2 && (l.body[0] == '+' || l.body[0] == '-') && l.body[1] != l.body[0] {
+			f.detail = l.body
 		}
 		f.add(l)
 	}

@@ -5,7 +5,7 @@ package logscan
 import "regexp"
 
 // Version rises whenever a log could get another Key than before.
-const Version = 1
+const Version = 2
 
 // Nature is what a cause says about itself, before any history is known.
 type Nature string

@@ -74,6 +74,8 @@ func (s *step) root() (best *burst, score int) {
 			points = b.lead.weight - int(slowFading*faded)
 		case b.lead.retried && distance > 0:
 			points = 0
+		case b == &s.fatal && b.lead.last > s.lastPass:
+			points = b.lead.weight - int(slowFading*faded)
 		case b == &s.diagnostics && b.lead.last < s.lastPass:
 			points -= survived / 2 // `make -k` and parallel builds go on
 		case b.lead.last < s.lastPass:
@@ -88,5 +90,6 @@ func (s *step) root() (best *burst, score int) {
 	for i := range s.bursts {
 		consider(&s.bursts[i])
 	}
+	consider(&s.fatal)
 	return best, score
 }

@@ -34,6 +34,7 @@ const (
 // How far an error is to be believed, before its distance from the failure counts.
 const (
 	weightWord      = 30 // has a word such as "failed"
+	weightSummary   = 35 // counts other errors, or passes one on
 	weightGuess     = 40
 	weightError     = 50 // calls itself an error
 	weightException = 60
@@ -48,17 +49,18 @@ type rule struct {
 	// hints are literals, split by "|", of which the line must hold one for the
 	// pattern to be tried. A hint without a capital matches in any case. "^" and
 	// "$" tie it to the line's first and last visible character; "¦" stands for "|".
-	hints   string
-	pattern string // empty when a hint is enough
-	role    role
-	weight  int    // of a problem
-	nature  Nature // when the rule alone settles it
-	extent  extent // of the lines that belong to this one
-	after   string // a rule that must have matched earlier in the step
-	suiteOf string // the suiteStart or suiteEnd rule that names this test's suite
-	// read finishes what a pattern cannot. It returns false to reject the line.
-	read func(*finding, view) bool
+	hints    string
+	pattern  string // empty when a hint is enough
+	role     role
+	weight   int    // of a problem
+	nature   Nature // when the rule alone settles it
+	extent   extent // of the lines that belong to this one
+	after    string // a rule that must have matched earlier in the step
+	notAfter string // a list whose entries are not this rule's
+	suiteOf  string // the suiteStart or suiteEnd rule that names this test's suite
+	read     reader // a line that it rejects goes to the later rules
 
+	index    int
 	compiled func() *regexp.Regexp
 }
 
@@ -84,11 +86,11 @@ type literal struct {
 
 var book = sync.OnceValue(func() *rulebook {
 	// The first rule that matches a line has it.
-	b := &rulebook{rules: slices.Concat(serviceRules(), passRules(), runnerRules(), noiseRules(), wrapperRules(), toolRules())}
+	b := &rulebook{rules: slices.Concat(serviceRules(), passRules(), runnerRules(), linterRules(), noiseRules(), wrapperRules(), toolRules())}
 	var texts []string
 	anchors := strings.NewReplacer("^", "\n", "$ ", "$ ", "$", "\n", "¦", "|")
 	for i := range b.rules {
-		b.rules[i].compiled = lazy(b.rules[i].pattern)
+		b.rules[i].index, b.rules[i].compiled = i, lazy(b.rules[i].pattern)
 		for hint := range strings.SplitSeq(b.rules[i].hints, "|") {
 			l, text := literal{rule: i}, anchors.Replace(hint)
 			if text != strings.ToLower(text) {
@@ -106,11 +108,11 @@ var book = sync.OnceValue(func() *rulebook {
 	return b
 })
 
-// firstRule returns the earliest rule in the tables that matches body.
-func (b *rulebook) firstRule(body string, hits []hit) *rule {
+// firstRule returns the earliest rule in the tables, from index from on, that matches body.
+func (b *rulebook) firstRule(body string, hits []hit, from int) *rule {
 	candidates := make([]int, 0, 16)
 	for _, h := range hits {
-		if l := b.literals[h.literal]; l.word == nil && strings.HasSuffix(body[:min(h.end, len(body))], l.exact) {
+		if l := b.literals[h.literal]; l.word == nil && l.rule >= from && strings.HasSuffix(body[:min(h.end, len(body))], l.exact) {
 			candidates = append(candidates, l.rule)
 		}
 	}
@@ -124,8 +126,7 @@ func (b *rulebook) firstRule(body string, hits []hit) *rule {
 }
 
 // fill copies the pattern's named groups into f.
-func (r *rule) fill(f *finding, body string) {
-	pattern := r.compiled()
+func (f *finding) fill(pattern *regexp.Regexp, body string) {
 	if pattern.NumSubexp() == 0 {
 		return
 	}

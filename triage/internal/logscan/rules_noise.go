@@ -7,10 +7,11 @@ func passRules() []rule {
 		{name: "jest-file-passed", role: pass, hints: "^PASS ", pattern: `^PASS +(?P<suite>\S+\.[cm]?[jt]sx?)\b`},
 		{name: "gotestsum-rerun", role: recovered, extent: alone, hints: "(re-run ", pattern: `^PASS \S+ \(re-run \d+\)`},
 		{name: "passed", role: pass, hints: "^--- PASS: |^--- SKIP: |^✓|^✔|^√|... ok$|^[       OK ]|^BUILD SUCCESS|^test result: ok.|" +
-			"^PASS$|^PASS: |^PASS |^PASSED |^XFAIL|^XPASS| XFAIL |^Successfully installed |^Successfully built "},
+			"^PASS$|^PASS: |^PASS |^PASSED |^XFAIL|^XPASS| XFAIL |^Successfully installed |^Successfully built |^(pass) "},
 		{name: "passed-after-name", role: pass, hints: " PASSED$| PASSED [| PASSED  | PASSED (| SKIPPED$| SKIPPED [| SKIPPED  | SKIPPED (| XFAIL$|: PASS$"},
 		{name: "tap-passed", role: pass, hints: "^ok |# todo|# skip", pattern: `^(?:ok \d|not ok .*# (?i:TODO|SKIP))`},
 		{name: "junit-class-passed", role: pass, hints: "Failures: 0, Errors: 0"},
+		{name: "cpanm-progress", role: noise, hints: "^Building and testing "},
 		{name: "test-started", role: noise, hints: "^=== RUN |^=== PAUSE |^=== CONT |^=== NAME |^# Subtest: |^[ RUN      ]| STARTED$| RERUN|^RERUN "},
 	}
 }
@@ -18,6 +19,9 @@ func passRules() []rule {
 // noiseRules know lines whose alarming words mean nothing.
 func noiseRules() []rule {
 	return []rule{
+		{name: "script-frame", role: frame, hints: ":in |: in function|: in main chunk|: in upvalue|: in method|: in field",
+			pattern: `^\S+:\d+: in [fmu]|^(?:# )?\S+:\d+:in .[^']*'$`},
+		{name: "skipped", role: noise, hints: "^SKIP |^SKIPPED |^SKIP: "},
 		{name: "gave-up", role: problem, weight: weightException, hints: "giving up|gave up|after retrying|retries exhausted"},
 		{name: "retry", role: retry, hints: "retrying|will retry|trying again|before retry|tries remaining|retries left|, retry in|retry attempt"},
 		{name: "warning", role: noise, hints: "^warning|^warn |^warn:|^npm warn|^npm notice|^W: |^(node:|^deprecat|^⚠|^⏭|^hint: |^note: |^info |^debug |^debug:|" +
@@ -48,10 +52,11 @@ func wrapperRules() []rule {
 		{name: "gradle", role: wrapper, hints: "^FAILURE: Build |^* Try:|^> Run with |^Run with --|^> Get more help"},
 		{name: "gradle-task", role: tally, hints: " FAILED$|^BUILD FAILED in ", pattern: `^(?:> Task \S+ FAILED$|BUILD FAILED in )`},
 		{name: "cargo", role: wrapper, hints: "^error: could not compile|^error: aborting due to|^error: test failed|^error: build failed|" +
-			"^Some errors have detailed|^error: 1 target failed|^error: failed to compile `|^error: process didn't|^error: Recipe `|^error: doctest failed"},
+			"^Some errors have detailed|^error: 1 target failed|^error: failed to compile `|^error: process didn't|^error: Recipe `|^error: doctest failed|^error: test run failed"},
 		{name: "pip", role: wrapper, hints: "subprocess-exited-with-error|did not run successfully|metadata-generation-failed|^ERROR: Command errored out|" +
 			"^× Encountered error while"},
+		{name: "cabal-suite", role: wrapper, hints: "^Test suite ", pattern: `^Test suite \S+(?:: FAIL| failed)$`},
 		{name: "linker", role: wrapper, hints: "ld returned 1 exit status|linker command failed|^compilation terminated|^-- Configuring incomplete"},
-		{name: "others", role: wrapper, hints: "^(See full trace|^Execution halted|^Total time: |: Compilation failed$|) Compilation failed$|Tests unsuccessful|^Dockerfile:|^** BUILD FAILED|^** TEST FAILED|^Error encountered performing task|^Subprocess failed|^Tasks: TOP|^Error: Docker build failed"},
+		{name: "others", role: wrapper, hints: "^FAILED: Build did NOT|^BEGIN failed--|^Aborted due to warnings|^(See full trace|^Execution halted|^Total time: |: Compilation failed$|) Compilation failed$|Tests unsuccessful|^Dockerfile:|^** BUILD FAILED|^** TEST FAILED|^Error encountered performing task|^Subprocess failed|^Tasks: TOP|^Error: Docker build failed"},
 	}
 }

@@ -4,7 +4,7 @@ import "slices"
 
 // runnerRules know test runners.
 func runnerRules() []rule {
-	return slices.Concat(agentRules(), goRules(), pythonRules(), javaScriptRules(), jvmRules(), otherRunnerRules(), tallyRules())
+	return slices.Concat(agentRules(), goRules(), pythonRules(), javaScriptRules(), jvmRules(), languageRunnerRules(), otherRunnerRules(), tallyRules())
 }
 
 func agentRules() []rule {
@@ -42,7 +42,7 @@ func pythonRules() []rule {
 		{name: "pytest-progress", role: mention, extent: alone, read: readPytestSummary, hints: " FAILED| ERROR ",
 			pattern: `^(?P<suite>[^\s:]+\.py)::(?P<test>.+?) (?:FAILED|ERROR)\b`},
 		{name: "unittest", role: report, extent: alone, read: readUnittest, hints: "^FAIL: |^ERROR: ",
-			pattern: `^(?:FAIL|ERROR): (?P<test>\S+)(?: \((?P<suite>[\w.]+)\).*)?$`},
+			pattern: `^(?:FAIL|ERROR): (?P<test>\S+)(?: \((?P<suite>[\w.]+)\).*)?$|^(?:FAIL: |ERROR: Failure: )(?P<test>.+)`},
 		{name: "unittest-progress", role: mention, extent: alone, hints: "... FAIL$|... ERROR$", pattern: `^(?P<test>\w.*?)(?: \((?P<suite>[\w.]+)\))? \.\.\. (?:FAIL|ERROR)$`},
 	}
 }
@@ -74,19 +74,20 @@ func jvmRules() []rule {
 		{name: "gradle-test", role: report, hints: " FAILED$", pattern: `^(?P<suite>[\w.$ ]+?) > (?P<test>.+) FAILED$`},
 		{name: "ant-junit", role: report, extent: paragraph, hints: "^Testcase: ", pattern: `^Testcase: (?P<test>[^(]+)\((?P<suite>[\w.$]+)\):\s+(?:FAILED|Caused an ERROR)`},
 		{name: "scalatest", role: report, hints: "*** FAILED ***", pattern: `^- (?P<test>.+) \*\*\* FAILED \*\*\*`},
-		{name: "sbt-junit", role: report, hints: "^Test ", pattern: `^Test (?P<suite>[\w.$]+)\.(?P<test>\S+) failed: (?P<msg>.*?)(?:, took .*)?$`},
+		{name: "sbt-junit", role: report, hints: " failed: ", pattern: `^Test (?P<suite>[\w.$]+)\.(?P<test>\S+) failed: (?P<msg>.*?)(?:, took .*)?$`},
 		{name: "clojure-test", role: report, extent: paragraph, hints: "^FAIL in (|^ERROR in (", pattern: `^(?:FAIL|ERROR) in \((?P<test>[^)]+)\)(?: \((?P<file>[^:)]+))?`},
 	}
 }
 
+const numbered = "0) |1) |2) |3) |4) |5) |6) |7) |8) |9) "
+
 func otherRunnerRules() []rule {
-	const numbered = "^1) |^2) |^3) |^4) |^5) |^6) |^7) |^8) |^9) |0) |1) |2) |3) |4) |5) |6) |7) |8) |9) "
 	return []rule{
 		{name: "cargo-target", role: suiteStart, hints: `/deps/|\deps\`, pattern: `^Running (?:unittests )?(?:\S+ \()?\S*target\S*[/\\]deps[/\\](?P<suite>\w+)-[0-9a-f]{16}`},
 		{name: "cargo-test", role: report, suiteOf: "cargo-target", after: ruleFailureList, extent: section, read: readRustPanic, hints: " stdout ----$",
 			pattern: `^---- (?P<test>.+?)(?: \(line \d+\))? stdout ----$`},
 		{name: "cargo-progress", role: mention, suiteOf: "cargo-target", extent: alone, hints: "... FAILED$", pattern: `^test (?P<test>.+) \.\.\. FAILED$`},
-		{name: "nextest", role: report, extent: alone, hints: "^FAIL [", pattern: `^FAIL \[ *[\d.]+s\] (?:\([ \d/]+\) )?(?P<suite>\S+) (?P<test>\S+)$`},
+		{name: "nextest", role: report, extent: alone, read: readNextest, hints: "^FAIL [", pattern: `^FAIL \[ *[\d.]+s\] (?:\([ \d/]+\) )?(?P<suite>\S+) (?P<test>\S+)$`},
 		{name: "dotnet-test", role: report, extent: paragraph, hints: "^Failed |^X ", pattern: `^(?:Failed|X) (?P<test>\S.*) \[[<\d. hm]+s?\]$`},
 		{name: "xunit", role: report, hints: " [FAIL]$", pattern: `^(?P<test>\w+\.\S.*) \[FAIL\]$`},
 		{name: "googletest", role: report, extent: alone, read: readGoogleTest, hints: "^[  FAILED  ] ", pattern: `^\[  FAILED  \] (?P<test>\S+\.[^\s,]+).* \(\d+ ms\)$`},
@@ -94,7 +95,7 @@ func otherRunnerRules() []rule {
 		{name: "bazel-test", role: mention, hints: " FAILED in | TIMEOUT in ", pattern: `^(?P<test>//\S+) +(?:FAILED|TIMEOUT) in `},
 		{name: "xctest", role: report, hints: "] : ", pattern: `^(?P<file>\S+?):\d+: error: -\[(?P<suite>\S+) (?P<test>\S+)\] : (?P<msg>.*)`},
 		{name: "perl-test", role: report, extent: alone, read: readComments, hints: "#   Failed test", pattern: `^# +Failed test '(?P<test>.+)'`},
-		{name: "prove", role: mention, extent: paragraph, read: readProve, hints: "Dubious, test returned| subtests$", pattern: `^(?:(?P<test>\S+) \.{2,} (?:Dubious|Failed)|Dubious)`},
+		{name: "prove", role: mention, extent: alone, read: readProve, hints: "Dubious, test returned| subtests$", pattern: `^(?:(?P<test>\S+) \.{2,} (?:Dubious|Failed)|Dubious)`},
 		{name: "phpt", role: report, extent: alone, read: readPHPT, hints: ".phpt]", pattern: `^FAIL (?P<test>.*) \[(?P<suite>\S+\.phpt)\]$`},
 		{name: "pester", role: report, hints: "^[-] ", pattern: `^\[-\] (?P<test>.+?) [\d.]+m?s\b`},
 		{name: "busted", role: report, extent: paragraph, read: readNameBelow, hints: "^Failure → |^Error → |^Failure -> |^Error -> ", pattern: `^\w+ \S+ (?P<suite>\S+) @ \d+$`},
@@ -119,6 +120,9 @@ func tallyRules() []rule {
 		{name: "tally", role: tally, hints: "^Tests: |^Tests run: |^Test Suites: |^Test Files |^Tests  |^test result: FAILED|^FAILED (|^Failed!  - |^FAILURES!|^ERRORS!",
 			pattern: `(?i)\b[1-9]\d* (?:failed|failures?)|(?:failed|failures|errors)[:=] *[1-9]|^(?:FAILURES|ERRORS)!`},
 		{name: "pytest-tally", role: tally, hints: " failed| error", pattern: `^=* ?\d+ (?:(?:passed|skipped|deselected|warnings?), (?:.*, )?\d+ )?(?:failed|errors?)\b.* in [\d.]+ ?s`},
+		{name: "failure-count", role: tally, hints: " failure| failed",
+			pattern: `^(?:\d+ [a-z]+(?:, | / ))+[1-9]\d* fail(?:ures?|ed)\b|^Executed \d+ tests?, with [1-9]`},
+		{name: "labelled-counts", role: tally, hints: " Failed: | Failures: ", pattern: `^(?:[\w ]+: +\d+[,.]? +){2,}Fail(?:ed|ures): +[1-9]`},
 		{name: "count", role: tally, hints: " examples, | tests, | runs, | specs, | tests completed, |^# fail |^ℹ fail |^Found |^✖ |^**Aggregate: ",
 			pattern: `^(?:\d+ (?:examples|tests|runs|specs|tests completed), .*\b[1-9]\d* (?:fail|error)|[#ℹ] fail [1-9]|Found [1-9]\d* errors?\b|✖ \d+ problems? \([1-9]|\*\*Aggregate: )`},
 	}

@@ -31,7 +31,7 @@ func serviceRules() []rule {
 		{name: ruleTravisOK, role: boundary, hints: `" exited with 0.$`},
 		{name: "travis-exit", role: boundary, hints: `" exited with |" failed and exited with `, pattern: `" (?:failed and )?exited with \d+(?: during .*)?\.$`},
 		{name: "travis-timeout", role: boundary, nature: Timeout,
-			hints: "^No output has been received in the last|^The job exceeded the maximum time limit|^The job exceeded the maximum log length"},
+			hints: "^No output has been received in the last|^The job exceeded the maximum time limit|^The job exceeded the maximum log length|^The log length has exceeded|minutes) reached. Terminating"},
 		{name: "travis-command", role: problem, extent: alone, read: readCommandEcho, hints: `^The command "`},
 		{name: "travis-marker", role: noise, hints: "^travis_"},
 		{name: "jenkins-exit", role: boundary, hints: "' marked build as failure$|^Finished: FAILURE$|^ERROR: script returned exit code"},

@@ -4,7 +4,7 @@ import "slices"
 
 // toolRules know compilers, linters, package managers and interpreters.
 func toolRules() []rule {
-	return slices.Concat(compilerRules(), buildToolRules(), crashRules(), generalRules())
+	return slices.Concat(languageRules(), compilerRules(), buildToolRules(), crashRules(), generalRules())
 }
 
 func compilerRules() []rule {
@@ -30,7 +30,7 @@ func compilerRules() []rule {
 		{name: "linker", role: diagnostic, read: readLinker, hints: "undefined reference to|multiple definition of|undefined symbol: |^Undefined symbols for|ld: cannot find|ld: library not found",
 			pattern: `(?P<msg>(?:undefined reference to|multiple definition of|error: undefined symbol:|^Undefined symbols for|cannot find -l|library not found).*)`},
 		{name: "cmake", role: diagnostic, read: readMessageBelow, hints: "^CMake Error", pattern: `^CMake Error(?: (?:at|in) (?P<file>[^\s:]+))?`},
-		{name: "latex", role: diagnostic, extent: paragraph, hints: "^! ", pattern: `^! (?P<msg>(?:LaTeX Error|Package \w+ Error|Undefined control|Missing|Extra|Too many|Misplaced|Paragraph ended|File ended).*)`},
+		{name: "latex", role: diagnostic, extent: paragraph, read: readLaTeX, hints: "^! ", pattern: `^! (?P<msg>(?:LaTeX Error|Package \w+ Error|Undefined control|Missing|Extra|Too many|Misplaced|Paragraph ended|File ended).*)`},
 	}
 }
 
@@ -49,15 +49,16 @@ func buildToolRules() []rule {
 		{name: "terraform", role: problem, weight: weightTool, extent: alone, read: readTerraform, hints: "^│ Error: ", pattern: `^│ (?P<msg>Error: .*)`},
 		{name: "pip", role: problem, weight: weightTool, read: readPip, hints: "^ERROR: Could not |^ERROR: No matching distribution|^ERROR: Cannot install|^ERROR: Package '|" +
 			"^ERROR: Invalid requirement|^Could not find a version that|^× No solution found", pattern: `^(?:ERROR|Could|×)`},
-		{name: "package-manager", role: problem, weight: weightTool, hints: "ERR_PNPM_|^E: |^error An unexpected error occurred|^Your requirements could not be resolved|" +
+		{name: "package-manager", role: problem, weight: weightTool, hints: "ERR_PNPM_|^E: |^error An unexpected error occurred|" +
 			"^Bundler could not find|^Could not find gem|^An error occurred while installing|^error Your lockfile needs|missing go.sum entry|^go: updates to go.mod needed"},
 		{name: "go-module", role: problem, weight: weightException, hints: "^go: ", pattern: `^go: (?:\S+@\S+(?: requires|: )|go\.mod requires|module \S+: )`},
 		{name: "docker", role: problem, weight: weightException, hints: "failed to solve: |Error response from daemon: ", pattern: `(?P<msg>(?:failed to solve|Error response from daemon): .*)`},
 		{name: "shell", role: problem, weight: weightException, hints: ": command not found$|: not found$", pattern: `^\S+: (?:(?:line )?\d+: )?\S+: (?:command )?not found$`},
 		{name: "curl", role: problem, weight: weightException, hints: "^curl: ("},
 		{name: "fatal", role: problem, weight: weightException, hints: "^fatal: |^CONFLICT (|^! [rejected]|^! [remote rejected]"},
-		{name: "formatter", role: problem, weight: weightTool + 1, read: readFormatter, hints: "^Would reformat|^Code style issues found|^Diff in /|Imports are incorrectly sorted"},
+		{name: "formatter", role: problem, weight: weightTool + 1, read: readFormatter, hints: "^would reformat|^Code style issues found|^Diff in /|Imports are incorrectly sorted"},
 		{name: "diff", role: problem, weight: weightError, extent: alone, read: readDiff, hints: "^diff --git a/|^diff -u ", pattern: `^diff (?:--git|-u) \S+ (?:b/)?(?P<file>\S+)`},
+		{name: "hunk", role: problem, weight: weightError, extent: alone, read: readHunk, hints: "^@@ -"},
 		{name: "pre-commit", role: problem, weight: weightException, extent: paragraph, hints: "...Failed$", pattern: `^(?P<msg>.+?)\.{3,}Failed$`},
 		{name: "shellcheck", role: problem, weight: weightTool, extent: paragraph, read: readMessageLast, hints: "^In ", pattern: `^In (?P<file>\S+) line \d+:$`},
 	}
@@ -74,6 +75,7 @@ func crashRules() []rule {
 		{name: "r", role: problem, weight: weightException, hints: "^Error in ", pattern: `^Error in .*:`},
 		{name: "php", role: problem, weight: weightTool, extent: paragraph, hints: "^PHP Fatal error|^PHP Parse error|^Fatal error: |^Parse error: "},
 		{name: "ruby", role: problem, weight: weightTool, hints: "Error)$", pattern: `^(?P<file>\S+):\d+:in .*?': (?P<msg>.*)`},
+		{name: "c-assert", role: problem, weight: weightTool, hints: "' failed.$|^Assertion failed: ", pattern: `(?:(?P<file>\S+):\d+: .*)?(?P<msg>Assertion .*)`},
 		{name: "killed", role: problem, weight: weightTool, nature: Exhausted, hints: "^Killed$| Killed  ", pattern: `^Killed$|line \d+: +\d+ Killed `},
 		{name: "exception", role: problem, weight: weightException, read: readException, hints: "Error:|Error [|Exception|Error$|Failure:",
 			pattern: `^(?:Exception in thread ".*?" |Uncaught |Unhandled exception\. )?(?P<msg>(?:[\w.$\\]+(?:Error|Exception|Failure)(?: \[\w+\])?(?: ?:.*)?|(?:Error|Exception)(?: \[\w+\])?: .*))$`},
@@ -83,9 +85,12 @@ func crashRules() []rule {
 // generalRules know shapes that many tools share.
 func generalRules() []rule {
 	return []rule{
-		{name: "error", role: problem, weight: weightException, read: readArrow, hints: "^error: |^ERROR in "},
-		{name: "verdict", role: verdict, weight: weightTool, read: readVerdict, hints: "FAIL$|FAILED$|FAIL (|FAILED (|  ERROR$|^FAIL |^FAIL:|^[FAIL|*failed*",
-			pattern: `^(?:\S.*(?:\s\s|\.\.|:)\s*(?:FAIL|FAILED|\*failed\*)(?: \(.*\))?|\S+ \s+ERROR|\[?FAIL(?:ED)?[]:]? +\S.*)$`},
+		{name: "error", role: problem, weight: weightException, read: readArrow, hints: "^error: |^ERROR in |^FATAL: "},
+		{name: "numbered", role: verdict, weight: weightTool, notAfter: ruleOtherList, extent: paragraph, read: readNumberedBlock, hints: "^1) ", pattern: `^1\) (?P<msg>.*)`},
+		{name: "heading", role: verdict, weight: weightException, extent: alone, read: readHeading, hints: "failures|failed|failing|errors:$|errors =|problems:$",
+			pattern: `(?i)^\W*(?:failures|errors|problems|(?:failed|failing) (?:tests?|specs?|examples|scenarios|steps|checks)|the following \w+ (?:have )?failed|summary of failures)[\s:=*#-]*$`},
+		{name: "verdict", role: verdict, weight: weightTool, read: readVerdict, hints: "FAIL$|FAILED$|FAIL (|FAILED (|  ERROR$|  FAIL|^FAIL |^FAIL:|^[FAIL|*failed*",
+			pattern: `^(?:\S.*(?:\s\s|\.\.|:)\s*(?:FAIL|FAILED|\*failed\*)(?: \(.*\))?|\S+ \s+ERROR|\[?FAIL(?:ED)?[]:]? +\S.*|\S.* FAILED|\S+ \s+FAIL:? .*)$`},
 		{name: "crossed", role: problem, weight: weightError, hints: "^✖|^✗|^✘|^❌|^× |^✕|^⨯"},
 		{name: "located", role: problem, weight: weightError, read: readLocated, hints: locatedHints,
 			pattern: `^(?P<file>[^\s:(]+\.[A-Za-z]\w*)(?:(?::\d+){1,2}(?::? +|:)|: line \d+, col \d+, |\[\d+, \d+\]: )(?P<msg>[^\s\d].* .*)`},
@@ -93,4 +98,5 @@ func generalRules() []rule {
 }
 
 const locatedHints = ".c:|.h:|.cc:|.cpp:|.js:|.jsx:|.ts:|.tsx:|.py:|.rb:|.md:|.rst:|.yml:|.yaml:|.json:|.scala:|.java:|.erl:|.ex:|.lua:|.php:|.sh:|" +
-	".swift:|.kt:|.rs:|.hs:|.tex:|.css:|.scss:|.proto:|.pl:|.R:|.dart:"
+	".swift:|.kt:|.rs:|.hs:|.tex:|.css:|.scss:|.proto:|.pl:|.R:|.dart:|" +
+	".m:|.mm:|.hpp:|.cs:|.clj:|.coffee:|.vim:|.jl:|.exs:|.pm:|.vue:|.html:|.xml:|.groovy:|.toml:|.tf:|.mjs:|.less:"

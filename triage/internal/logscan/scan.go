@@ -24,6 +24,9 @@ type scanner struct {
 	current *step
 	failed  *step
 	suspect *step // stands in when no step is marked as failed
+	// unmarked is a Travis command that failed without a word from Travis, as when
+	// a language's own script ends the job after printing its logs.
+	unmarked *step
 
 	steps        int
 	carriedOn    bool // a script passed after the failed step
@@ -63,7 +66,7 @@ func (s *scanner) take(v view) int {
 		s.travis, s.betweenTasks = true, true
 	case ruleTravisOK:
 		s.begin("")
-		s.travis = true
+		s.travis, s.unmarked = true, nil
 	case ruleJobPassed:
 		s.passed = true
 	default:
@@ -109,8 +112,13 @@ func (s *scanner) begin(name string) {
 		if s.failed == nil && !done.cleanup && done.name != "" && !s.travis && done.isSuspect() {
 			s.suspect = done
 		}
+		if s.travis && s.unmarked == nil && done.endsBadly() {
+			s.unmarked = done
+		}
 	case s.failed == nil || s.outranks(done):
 		s.failed, s.suspect, s.carriedOn = done, nil, false
+	case s.travis && len(s.failed.alsoFailed) < keptLeads:
+		s.failed.alsoFailed = append(s.failed.alsoFailed, done)
 	}
 }
 
@@ -134,6 +142,11 @@ func (s *scanner) culprit() *step {
 	case s.failed != nil:
 		return s.failed
 	case s.passed:
+	case s.unmarked != nil:
+		if s.unmarked != last && last.looksFailed() {
+			s.unmarked.alsoFailed = []*step{last}
+		}
+		return s.unmarked
 	case !last.cleanup && last.looksFailed():
 		return last
 	case s.suspect != nil:

@@ -20,20 +20,21 @@ type step struct {
 	verdicts          burst   // of tests, by a runner that has no rules of its own
 	brokenBuild       bool    // a package did not compile, beside any failing tests
 	bursts            []burst // each weightier than all that follow it
+	fatal             burst   // the first that a wrapper followed, so that something did stop
+	leads             leads
+	alsoFailed        []*step
 	teamLines         []teamLine
 
-	progress  int    // ordinary lines so far: the measure of distance
-	lastPass  int    // the number of the last line that showed something to pass
-	claimed   int    // the last line that belongs to a finding
-	tail      []line // the last ordinary lines, not yet redacted
+	progress  int // ordinary lines so far: the measure of distance
+	lastPass  int // the number of the last line that showed something to pass
+	claimed   int // the last line that belongs to a finding
+	recent    recent
 	tallies   []line
 	wrapper   line // the first since the last ordinary line
 	annotated line // the last ##[error]
 	sinceMark int  // lines since then
 	ending    line
 }
-
-const tailLines = 6
 
 func newStep(opts Options, name string) *step {
 	return &step{opts: opts, name: name}
@@ -63,6 +64,10 @@ func (s *step) take(v view) {
 	switch l.role {
 	case output:
 		s.takeOutput(l)
+	case noise:
+		if l.level == warning || l.rule != nil && strings.HasSuffix(l.rule.name, "warning") && strings.Contains(l.body, "arning") {
+			s.leads.warning = *l
+		}
 	case retry:
 		s.takeRetry()
 	case pass:
@@ -87,19 +92,20 @@ func (s *step) takeOutput(l *line) {
 		return
 	}
 	s.progress++
-	s.wrapper = line{}
-	if n := len(s.tail); n > 0 && s.tail[n-1].number < l.number-1 {
-		s.tail = s.tail[:0]
+	if s.wrapper.number > 0 {
+		s.wrapper = line{}
 	}
-	if len(s.tail) == tailLines {
-		s.tail = append(s.tail[:0], s.tail[1:]...)
-	}
-	s.tail = append(s.tail, *l)
+	s.recent.add(l)
 }
 
 func (s *step) takeWrapper(l *line) {
 	if s.wrapper.number == 0 {
 		s.wrapper = *l
+	}
+	if n := len(s.bursts); n > 0 && s.fatal.lead == nil && l.rule != nil {
+		if b := s.bursts[n-1]; s.progress-b.progress <= burstGap && b.lead.weight >= weightError && s.lastPass < b.lead.last {
+			s.fatal = b
+		}
 	}
 }
 
@@ -116,10 +122,10 @@ func (s *step) takeTally(l *line) {
 func (s *step) takePass(v view) {
 	l := v.glance()
 	s.progress++
-	s.lastPass, s.wrapper, s.tail = l.number, line{}, s.tail[:0]
+	s.lastPass, s.wrapper = l.number, line{}
 	if len(s.reports.findings) > 0 && strings.Contains(l.rule.pattern, "<suite>") {
 		var passed finding
-		l.rule.fill(&passed, v.at(0).body)
+		passed.fill(l.rule.compiled(), v.at(0).body)
 		suite := relativePath(passed.suite)
 		s.reports.drop(func(f *finding) bool { return f.suite == suite })
 	}
@@ -148,33 +154,34 @@ func (s *step) takeFinding(v view) {
 		s.verdicts.add(f, s.progress)
 	default:
 		f.addSequel(v)
+		f.demoteSummary(v)
+		s.leads.add(f)
 		s.takeProblem(f)
 	}
 }
 
 // read applies the line's rule. A line that its rule rejects is left to the
-// general method.
+// later rules, and then to the general method.
 func (s *step) read(v view) *finding {
-	l := v.at(0)
-	if _, opened := s.suites[l.ruleAfter()]; opened || l.ruleAfter() == "" {
-		if f := newFinding(v); f.rule == nil || f.rule.read == nil || f.rule.read(f, v) {
-			return f
+	for l := v.at(0); ; {
+		if l.rule == nil || s.admits(l.rule) {
+			if f := newFinding(v); f.rule == nil || f.rule.read == nil || f.rule.read(f, v) {
+				return f
+			}
+		}
+		book().judge(l, book().finder.find(l.body, nil), l.rule.index+1)
+		if l.role != problem && l.role != verdict && l.role != diagnostic && l.role != mention && l.role != report {
+			s.progress++
+			return nil
 		}
 	}
-	b := book()
-	l.rule = nil
-	if l.role, l.weight = b.weigh(l.body, l.level, b.finder.find(l.body, nil)); l.role != problem {
-		s.progress++
-		return nil
-	}
-	return newFinding(v)
 }
 
-func (l *line) ruleAfter() string {
-	if l.rule == nil {
-		return ""
-	}
-	return l.rule.after
+// admits reports whether the lists that have opened let a rule apply.
+func (s *step) admits(r *rule) bool {
+	_, opened := s.suites[r.after]
+	_, barred := s.suites[r.notAfter]
+	return (opened || r.after == "") && !barred
 }
 
 // end records the line with which the service ended the step.
@@ -209,6 +216,12 @@ func (s *step) looksFailed() bool {
 	return s.hasTests() || s.wrapper.number > 0 && s.wrapper.rule != nil || s.annotated.number > 0 || len(s.teamLines) > 0 ||
 		len(s.tallies) > 0 || root != nil && root.lead.weight >= weightError && score >= weightWord ||
 		s.wrapper.number > 0 && strings.Contains(strings.ToLower(s.wrapper.body), "fail")
+}
+
+// endsBadly reports whether tests failed, or a known tool gave up near the end.
+func (s *step) endsBadly() bool {
+	root, score := s.root()
+	return s.hasTests() || root != nil && root.lead.weight >= weightTool && score >= weightError
 }
 
 // strength is the weight of the step's best explanation.

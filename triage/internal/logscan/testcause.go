@@ -47,7 +47,20 @@ func sharedError(f *finding) string {
 	if assertion().MatchString(f.message) {
 		return f.message
 	}
-	return normalise(f.message)
+	return normalise(strings.TrimSpace(f.message + " " + f.innermostKind()))
+}
+
+// errorKind adds to the kind of a test's error that of the error behind it.
+func (f *finding) errorKind() string {
+	return strings.TrimSpace(errorKind(f.message) + " " + f.innermostKind())
+}
+
+func (f *finding) innermostKind() string {
+	i := lastChained(f.lines)
+	if i < 0 || assertion().MatchString(f.message) {
+		return ""
+	}
+	return errorKind(strings.TrimLeft(strings.TrimPrefix(f.lines[i].body, "Caused by"), ": "))
 }
 
 // isVague reports whether unrelated tests could well fail with this message.
@@ -65,11 +78,11 @@ func testCause(f *finding) Cause {
 	if c.Suite == "" {
 		c.Suite = testFile(c.Paths)
 	}
-	if c.Nature == Code && f.trials == 0 && !assertion().MatchString(f.message) {
+	if c.Nature == Code && f.trials == 0 && !isComparison(f.fullMessage()) {
 		c.Nature = natureOf(true, f.reasons(false)...)
 	}
 	c.Headline = headline(strings.TrimSuffix(f.shortName()+": "+f.fullMessage(), ": "))
-	kind := cmp.Or(f.detail, string(c.Nature), errorKind(f.message))
+	kind := cmp.Or(f.detail, string(c.Nature), f.errorKind())
 	if f.test == "" {
 		// A file that does not load has only its error to be known by.
 		kind = normalise(f.message)

@@ -112,7 +112,7 @@ func (s *step) takeContext(v view) {
 		s.suites = map[string]string{}
 	}
 	var named finding
-	l.rule.fill(&named, l.body)
+	named.fill(l.rule.compiled(), l.body)
 	switch l.role {
 	case suiteStart:
 		s.suites[l.rule.name] = named.suite
@@ -170,11 +170,19 @@ func (s *step) openList(v view) {
 		}
 	case ruleOtherList:
 		delete(s.suites, ruleFailureList)
+		s.suites[name] = ""
 	default:
+		delete(s.suites, ruleOtherList)
 		s.suites[name] = ""
 		for _, f := range listedSurefireTests(v) {
 			s.takeTest(f, mention)
 			s.claimed = f.last
+		}
+		// Its entries may be in a form that only the general method can read.
+		if l := v.at(0); !s.hasTests() {
+			if book().judge(l, book().finder.find(l.body, nil), l.rule.index+1); l.role == verdict {
+				s.takeFinding(v)
+			}
 		}
 	}
 }

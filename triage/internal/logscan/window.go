@@ -48,13 +48,18 @@ type view struct {
 
 // at returns the line offset lines away, redacted. Past the log or the reach, it is a boundary.
 func (v view) at(offset int) *line {
-	number := v.number + offset
-	if number < 1 || number > v.window.reader.number || offset < -reach || offset > reach {
-		return &line{role: boundary}
-	}
-	l := &v.window.ring[(number-1)%ringSize]
+	l := v.peek(offset)
 	v.window.judge.redact(l)
 	return l
+}
+
+// peek is at for a line whose shape alone matters: it may still hold a secret.
+func (v view) peek(offset int) *line {
+	number := v.number + offset
+	if number < 1 || number > v.window.reader.number || offset < -reach || offset > reach {
+		return &line{role: boundary, redacted: true}
+	}
+	return &v.window.ring[(number-1)%ringSize]
 }
 
 // glance returns the current line, which may still hold a secret. Most lines
@@ -63,7 +68,7 @@ func (v view) glance() *line { return &v.window.ring[(v.number-1)%ringSize] }
 
 // skipBlanks returns the first offset from offset on, going by step, that has text.
 func (v view) skipBlanks(offset, step int) int {
-	for v.at(offset).role == blank {
+	for v.peek(offset).role == blank {
 		offset += step
 	}
 	return offset

@@ -25,11 +25,12 @@ func words() []word {
 	return []word{
 		{nature: Exhausted, weight: weightTool, phrases: "no space left on device|enospc|not enough space on the disk|disk quota exceeded|" +
 			"out of disk space|out of memory|outofmemoryerror|cannot allocate memory|oomkilled|oom-kill|memoryerror|signal: killed|" +
-			"killed signal terminated|virtual memory exhausted|allowed memory size of|insufficient memory"},
+			"killed signal terminated|virtual memory exhausted|allowed memory size of|insufficient memory|enomem|" +
+			"paging file is too small|there is not enough space|database or disk is full"},
 		{nature: Transient, weight: weightException + 1, phrases: "rate limit exceeded|secondary rate limit|rate_limit_exceeded|toomanyrequests|" +
 			"pull rate limit|rate_limit_error|engine_rate_limit_429|ai_credits_rate_limit_error|overloaded_error|could not resolve host|" +
 			"temporary failure in name resolution|temporary failure resolving|eai_again|tls handshake timeout|network is unreachable|" +
-			"enetunreach|lost communication with the server|received a shutdown signal"},
+			"you have reached your unauthenticated pull|abuse detection mechanism|enetunreach|lost communication with the server|received a shutdown signal"},
 		{nature: Transient, weight: weightException, service: true, phrases: "too many requests|rate limited|enotfound|no such host|" +
 			"name or service not known|unknownhostexception|econnreset|econnrefused|etimedout|esockettimedout|err_socket_timeout|socket hang up|" +
 			"connection reset|connection refused|connection timed out|connect timed out|read timed out|readtimeouterror|connecttimeouterror|" +
@@ -39,17 +40,24 @@ func words() []word {
 			"http 502|http 503|http 504|http error 429|http error 502|http error 503|http error 504|status code 429|status code 502|status code 503|" +
 			"status code: 502|status code: 503|response: 429|response: 500|response: 502|response: 503|response: 504|" +
 			"remote end hung up unexpectedly|early eof|rpc failed|empty reply from server|hash sum mismatch|" +
-			"client.timeout exceeded|spurious network error|network connectivity|remote end closed connection|failed to download archive|download has timed out"},
+			"client.timeout exceeded|spurious network error|network connectivity|remote end closed connection|failed to download archive|download has timed out|" +
+			"failed to download action|unable to resolve host|unable to connect to|unexpected disconnect|connection broken|incompleteread|" +
+			"trouble with your network connection|mirror sync in progress|gnutls_handshake() failed|gnutls recv error|ssl_error_syscall|" +
+			"nodename nor servname|getaddrinfo failed|failed to lookup address|err_name_not_resolved|server misbehaving|eai_fail|" +
+			"httpclient.timeout|request timeout|500 (internal server error)|status code 500|" +
+			"e429|e500|e502|e503|e504|http error 500|transfer closed with|connection was reset|net::opentimeout|net::readtimeout"},
 		{nature: Denied, weight: weightException + 1, phrases: "resource not accessible by|bad credentials|payments have failed|spending limit|" +
 			"credit balance is too low|insufficient_quota|storage quota has been hit|credentials could not be loaded|" +
 			"unable to locate credentials|could not load credentials|expiredtoken|invalidclienttokenid|is not authorized to perform|" +
-			"invalid x-api-key|security token included in the request"},
+			"invalid x-api-key|security token included in the request|" +
+			"artifact storage quota|exceeded its lfs budget|over its data quota|aadsts7000222|aadsts700082|no openidconnect provider found"},
 		{nature: Denied, weight: weightException, service: true, phrases: "authentication failed|authentication required|authentication_error|" +
 			"401 unauthorized|403 forbidden|unauthorized (401)|forbidden (403)|http 401|http 403|returned error: 401|returned error: 403|" +
 			"status code: 401|status code: 403|e401|e403|eneedauth|permission denied (publickey|could not read username|invalid api key|" +
 			"invalid username or password|incorrect username or password|username and password required|access to the resource is denied|" +
 			"pull access denied|accessdenied|token has expired|token is expired|invalid credentials|no basic auth credentials|" +
-			"denied to github-actions|denied: permission_denied|write access to repository not granted|not supplied: token|no valid credential sources"},
+			"denied to github-actions|denied: permission_denied|write access to repository not granted|not supplied: token|no valid credential sources|" +
+			"token expired|expired or revoked|invalid_grant|401 (unauthorized)|403 (forbidden)|invalid username or token|requires authentication|not authorized to perform"},
 
 		{weight: weightError, phrases: "command not found|no such file or directory|permission denied|segmentation fault|core dumped|" +
 			"undefined reference|is not recognized as|syntax error|unbound variable|assertion failed|bus error"},
@@ -58,7 +66,7 @@ func words() []word {
 			"no such|does not exist|doesn't exist|does not match|invalid|missing|denied|timed out|unexpected|undefined|unknown|" +
 			"not allowed|not supported|unsupported|mismatch|killed|crashed|refusing|rejected|forbidden|unauthorized|conflict|" +
 			"exceeded|exceeds|illegal|incompatible|must be|is required|out of date|not up to date|not formatted|violation|violations|" +
-			"broken|wrong|incorrect|never defined|not defined|not installed|not set|not met|too many"},
+			"broken|wrong|incorrect|never defined|not defined|not installed|not set|not met|too many|but got|but was|did not match|not equal|keyboardinterrupt"},
 	}
 }
 
@@ -130,6 +138,9 @@ func countsNone(before, after string) bool {
 			return true
 		}
 	}
+	if strings.HasSuffix(after, "  0") {
+		return true
+	}
 	count := strings.TrimLeft(after, ": ")
 	return strings.HasPrefix(count, "0") && (len(count) == 1 || count[1] == ',' || count[1] == ' ')
 }
@@ -158,30 +169,4 @@ func isSpecific(text string) bool {
 		}
 	}
 	return false
-}
-
-var assertion = lazy(`(?i)assert|\bexpect(?:ed|ing)?\b|\bwant(?:ed)?\b|\bshould\b|\bto (?:be|equal|match|contain|throw)\b|comparisonfailure|not equal|^(?:received|actual|left|right) ?:|^got\b|^[-+>] |^\d+ \|`)
-
-var loopback = lazy(`localhost|127\.0\.0\.1|::1\b`)
-
-// natureOf reads the nature of a cause from its own words. What an assertion
-// compares is data, whatever it says, and a server on the runner is the project's.
-func natureOf(aboutCode bool, texts ...string) Nature {
-	b := book()
-	best := len(b.literals)
-	for _, text := range texts {
-		for _, h := range b.finder.find(text, nil) {
-			l := b.literals[h.literal]
-			if l.word == nil || l.word.nature == Code || l.word.service && (aboutCode || loopback().MatchString(text)) || h.literal >= best {
-				continue
-			}
-			if standsAlone(text[:h.end-l.size], text[h.end:], true) && !assertion().MatchString(text) {
-				best = h.literal
-			}
-		}
-	}
-	if best == len(b.literals) {
-		return Code
-	}
-	return b.literals[best].word.nature
 }

@@ -1,0 +1,88 @@
+package logscan
+
+import "slices"
+
+// leads are what a step printed that might explain it if its root does not.
+type leads struct {
+	earliest []*finding // the first errors that call themselves so
+	latest   []*finding // the last of any weight
+	warning  line       // the last
+}
+
+const keptLeads = 3
+
+func (l *leads) add(f *finding) {
+	if f.weight >= weightError && len(l.earliest) < keptLeads {
+		l.earliest = append(l.earliest, f)
+	}
+	if len(l.latest) == keptLeads {
+		l.latest = append(l.latest[:0], l.latest[1:]...)
+	}
+	l.latest = append(l.latest, f)
+}
+
+// isSure reports whether a known tool has named the cause and said why.
+func (s *step) isSure(lead explained) bool {
+	f := lead.findings[0]
+	switch {
+	case f.source() == "located" && s.wrapper.number > 0 && s.fatal.lead == f:
+		return true
+	case lead.Weak || lead.Nature == Timeout:
+		return false
+	case f.role >= mention:
+		return len(f.lines) > 1
+	}
+	return f.weight >= weightTool
+}
+
+// hedges returns the lines of the explanations that lost, the likeliest first.
+func (s *step) hedges(lead explained) []line {
+	const detail = 2
+	var rivals []*finding
+	// Another command of the job failed too.
+	for _, other := range s.alsoFailed {
+		if causes := other.causes(other.tests()); len(causes) > 0 {
+			rivals = append(rivals, causes[0].findings[0])
+		}
+	}
+	rivals = append(rivals, s.fatal.lead)
+	sure := s.isSure(lead)
+	if !sure {
+		root, _ := s.root()
+		if root != nil {
+			rivals = append(rivals, root.lead)
+		}
+		rivals = append(rivals, s.diagnostics.lead, s.verdicts.lead)
+		for _, b := range s.bursts {
+			rivals = append(rivals, b.lead)
+		}
+		rivals = append(rivals, s.leads.earliest...)
+		for _, f := range s.leads.latest {
+			if f.weight >= weightError || f.last > lead.Line-maxShown {
+				rivals = append(rivals, f)
+			}
+		}
+	}
+	var lines []line
+	for _, f := range rivals {
+		if f != nil && !f.retried && !slices.Contains(lead.findings, f) {
+			lines = append(append(lines, f.head), first(detail, f.lines)...)
+		}
+	}
+	if sure {
+		return lines
+	}
+	if lead.Rule == ruleLastOutput || lead.Weak && s.leads.warning.number > lead.Line-maxShown {
+		lines = append(lines, s.leads.warning)
+	}
+	// What came after a doubtful error, or before a stall, may be the real story.
+	switch {
+	case lead.Nature == Timeout:
+		last := s.recent.since(0)
+		return append(last[max(0, len(last)-detail):], lines...)
+	case lead.Rule == ruleLastOutput:
+		return append(lines, s.recent.since(s.lastPass)...)
+	}
+	after := s.recent.since(lead.Line)
+	return append(lines, after[max(0, len(after)-detail-1):]...)
+}

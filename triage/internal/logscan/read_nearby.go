@@ -1,0 +1,81 @@
+package logscan
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// reader finishes what a pattern cannot. It returns false to reject the line.
+type reader func(*finding, view) bool
+
+// above makes a reader that takes in the nearest line, at most limit lines up,
+// that pattern matches, and its named groups. It rejects a line without one.
+func above(limit int, pattern string) reader { return nearest(-1, limit, lazy(pattern)) }
+
+// below is above, looking down.
+func below(limit int, pattern string) reader { return nearest(1, limit, lazy(pattern)) }
+
+func nearest(direction, limit int, pattern func() *regexp.Regexp) reader {
+	return func(f *finding, v view) bool {
+		for offset := direction; offset*direction <= limit && v.at(offset).role != boundary; offset += direction {
+			l := v.at(offset)
+			if !pattern().MatchString(l.body) {
+				continue
+			}
+			for f.last < l.number {
+				f.add(v.at(f.last - v.number + 1))
+			}
+			f.fill(pattern(), l.body)
+			f.feature(*l)
+			return true
+		}
+		return false
+	}
+}
+
+// optional makes a reader that rejects nothing.
+func optional(read reader) reader {
+	return func(f *finding, v view) bool {
+		read(f, v)
+		return true
+	}
+}
+
+var (
+	warningLine   = lazy(`(?i)\bwarn(?:ing)?\b`)
+	warningsCount = lazy(`(?i)\d warnings?\b|\bone warning|deprecated gradle|^npm `)
+	placeInText   = lazy(`^(\S+\.\w+):\[?\d`)
+)
+
+func isWarning(l *line) bool {
+	return (l.level == warning || warningLine().MatchString(l.body)) && isSpecific(l.body) && !warningsCount().MatchString(l.body)
+}
+
+// readPromotedWarning makes the cause of "warnings are errors" the first of the
+// warnings that were printed last.
+func readPromotedWarning(f *finding, v view) bool {
+	const farthest, gap = 300, 8
+	start := 0
+	for offset, limit := -1, -farthest; offset >= limit && v.at(offset).role != boundary; offset-- {
+		if l := v.at(offset); l.rule != f.rule && isWarning(l) {
+			start, limit = offset, max(-farthest, offset-gap)
+		}
+	}
+	if start == 0 {
+		return false
+	}
+	verdict, from := f.head, view{v.window, v.number + start}
+	found := lineFinding(*from.at(0))
+	found.extend(from, paragraph)
+	f.head, f.first, f.message = found.head, found.first, found.head.body
+	f.lines = slices.DeleteFunc(found.lines, func(l line) bool { return l.number >= verdict.number })
+	if f.head.rule != nil && f.head.rule.name == "lint-warning" {
+		readFileAbove(f, from)
+	} else if place := placeInText().FindStringSubmatch(f.message); place != nil {
+		f.file = place[1]
+	} else if strings.HasPrefix(f.message, "* checking") && len(f.lines) > 1 {
+		f.message = f.lines[1].body
+	}
+	return true
+}

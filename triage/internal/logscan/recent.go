@@ -1,0 +1,38 @@
+package logscan
+
+const tailLines = 6
+
+// recent holds a step's last ordinary lines, not yet redacted.
+type recent struct {
+	ring  [tailLines]Line
+	count int
+}
+
+func (r *recent) add(l *line) {
+	r.ring[r.count%tailLines] = shown(*l)
+	r.count++
+}
+
+// since returns the lines after line number, redacted.
+func (r *recent) since(number int) []line {
+	var lines []line
+	judge := classifier{book: book()}
+	for i := max(0, r.count-tailLines); i < r.count; i++ {
+		if kept := r.ring[i%tailLines]; kept.Number > number {
+			l := judge.classify(kept.Number, kept.Text)
+			judge.redact(&l)
+			lines = append(lines, l)
+		}
+	}
+	return lines
+}
+
+// lastParagraph returns the lines at the end that follow each other.
+func lastParagraph(lines []line) []line {
+	for i := len(lines) - 1; i > 0; i-- {
+		if lines[i-1].number < lines[i].number-1 {
+			return lines[i:]
+		}
+	}
+	return lines
+}
