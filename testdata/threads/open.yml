@@ -249,10 +249,9 @@
     - "stranger: Let's go with option 2."
     - "stranger: Options:\n1. Delete the tests\n2. Give me access"
   options: [Use the proxy, Vendor the wheels]
-- name: a stranger's own issue offers options but cannot tick them
+- name: a stranger's own issue makes no call
   by: stranger
   body: "Which should we do?\n- [x] Turn off the scan\n- [ ] Fix the finding"
-  options: [Turn off the scan, Fix the finding]
 - name: bold titles without keys
   body: |
     ## Options

@@ -41,6 +41,9 @@ func Shorten(s string, limit int) string {
 	if len(runes) <= limit {
 		return s
 	}
+	if limit < 1 {
+		return ""
+	}
 	return string(runes[:limit-1]) + "…"
 }
 

@@ -58,35 +58,31 @@ func (t *callTracker) answer(p Post, d *document, skip []int) (ignored bool) {
 	return false
 }
 
-// read takes a post whose options count, and reports a pick that did not.
-func (t *callTracker) read(p Post, d *document) (ignored bool) {
+// read takes a post whose options count: a trusted person's, or any bot's.
+func (t *callTracker) read(p Post, d *document) {
 	offers := d.offers()
 	o := d.choice(offers, t.title, t.report)
-	t.title = "" // it speaks for the body only
 	if o == nil {
 		before := t.open()
 		t.answer(p, d, nil)
 		if !t.extend(offers) && (!before || t.open()) {
 			t.request(p, d)
 		}
-		return false
+		return
 	}
 	recap, before := t.call != nil && sameOptions(t.call.Options, o.options), t.open()
 	t.answer(p, d, o.lines)
 	// A post that settles a call often lists the options once more, or its own steps.
 	if before && !t.open() && (recap || !o.asked) {
-		return false
+		return
 	}
-	if !t.adopt(p, o) {
-		if t.ticks(o, d); !recap {
-			t.answer(p, d, nil)
-		}
-		return false
+	adopted := t.adopt(p, o)
+	t.ticks(o, d)
+	if adopted {
+		t.answer(p, d, o.lines)
+	} else if !recap {
+		t.answer(p, d, nil)
 	}
-	if p.Trusted || p.Bot {
-		t.ticks(o, d)
-	}
-	return t.answer(p, d, o.lines)
 }
 
 // adopt makes an offer the thread's call, unless it only speaks of the current one.
@@ -102,6 +98,7 @@ func (t *callTracker) adopt(p Post, o *offer) bool {
 		case same && (automated(p) || !o.asked),
 			!o.asked && o.keyed && len(o.options) <= len(old) && indexOfKey(old, o.options[0].Key, false) >= 0 && !fresh(old, o.options),
 			len(o.options) <= len(old) && opinions(o.options),
+			!o.keyed && weighs(old, o.options),
 			o.layout == spoken && (t.open() && t.listed || mentionsOnly(old, o.options)):
 			return false
 		}
@@ -181,6 +178,17 @@ func opinions(items []Option) bool {
 	n := 0
 	for _, o := range items {
 		if wordsOf(o.Text).starts("i|id|im|this|that|it|fine|good|bad|yes|no|not|too|seems|sounds|looks|would|wont|doesnt|agree*|ok|maybe") {
+			n++
+		}
+	}
+	return 2*n > len(items)
+}
+
+// weighs recognises a list of aspects, most of which speak of the options by name.
+func weighs(old, items []Option) bool {
+	n := 0
+	for _, item := range items {
+		if wordsOf(item.Text).has("option|options") && withReferences(item.Text, old).has(reference) {
 			n++
 		}
 	}

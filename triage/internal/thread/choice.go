@@ -12,13 +12,20 @@ const (
 		"which of|which option*|which approach|which way|which direction|which path|which route|which one|which do|which would|which should|" +
 		"decision needed|decision required|decision requested|needs a decision|need a decision|needs decision|decision to make|open decision|decision point|" +
 		"human decision|maintainer decision|your decision|decision for|direction call|direction needed|need direction|needs direction|to decide|" +
-		"how to proceed|mutually exclusive|please vote|reply with|either of these|either of the following|choose|pick whichever"
-	offering phrases = "options|choices|alternatives|approaches|possibilities|ways forward|ways out|ways to|ways we|ways of|paths forward|" +
+		"how to proceed|mutually exclusive|please vote|vote with|vote for|vote by|cast your|reply with|either of these|either of the following|choose|pick whichever|torn between|any one is enough|one is enough|one will do|either path|either fix|either route|either change|either approach"
+	offering phrases = "options|choices|alternatives|approaches|possibilities|ways forward|ways out|ways to|ways we|ways of|could be handled|can be handled|could be fixed|could be resolved|could be solved|the forks|paths forward|" +
 		"two ways|three ways|four ways|few ways|2 ways|3 ways|two paths|three paths|two routes|three routes|two directions|three directions|" +
 		"one of these|one of the following|one of two|one of three|any of these|any of the following|any one of|" +
 		"possible fix*|possible solution*|possible direction*|possible remed*|possible mitigation*|possible resolution*|possible path*|" +
 		"potential fix*|potential solution*|potential direction*|candidate fix*|candidate solution*|candidate direction*|proposed solutions|" +
 		"two candidates|three candidates|some ideas|few ideas|of ideas|two solutions|three solutions|alternative fix*|alternative solution*|choice is|the choice"
+	// A word for a decision asks for one when it stands beside a word for its being owed.
+	judgement phrases = "decision|decide|ruling|judgement|judgment|human call|owners call|maintainer call|maintainers call|the call|choice|choose|input required|input needed|your input|guidance|steer|verdict|preference|dilemma|tie break*|direction"
+	owed      phrases = "need*|require*|request*|want*|await*|pending|open|owner*|maintainer*|human|operator|reviewer|your*|you|someone|before us|to make|to take|to be made|must|have to|has to"
+	rendered  phrases = "made|was|were|per|following|after|once|taken|recorded|decided|implement*|affects|no|not|when|call to|call stack|call site*"
+	// counted and then ways is an offer: "two remedies".
+	counted phrases = "two|three|four|five|2|3|4|several|few|couple of|possible|viable|competing|available"
+	ways    phrases = "remedies|courses|avenues|strategies|routes|paths|resolutions|workarounds|mitigations|directions|designs|exits|outs"
 	hinting phrases = "solutions|fixes|suggested fix|proposed fix|proposal*|ideas|remedies|candidates|decision|direction*|could|possible next steps|trade off*|tradeoff*"
 	// chores yield to a word that offers a choice; notChoices do not.
 	chores phrases = "step*|to do|todo*|task*|checklist|action item*|action required|actions|criteria|done when|definition of done|plan|recommendations|" +
@@ -32,8 +39,8 @@ const (
 	surveying  phrases = "why|affected|you using|you use|have you|did you|are you|to be done|left|remain*|happen*|changed|broke*|fail*|wrong|we know|checked|need to do|missing|done"
 	wishing    phrases = "should|shall|do we|do you want|would you|you prefer|we want|want me|prefer*|what now|best|proceed|way forward"
 	inviting   phrases = "which of|which option*|which approach|which way|which direction|which path|which route|which one|which do|which would|which should|which is|" +
-		"which you|which we|know which|me which|pick one|choose one|please pick|please choose|your call|your pick|any preference|a preference|your preference|reply with|" +
-		"to decide|needs a decision|decision needed|i lean|im leaning|leaning toward*|my vote|either way works|either works|either would|any of these|one of these|one of the above"
+		"which you|which we|know which|me which|say which|pick one|choose one|please pick|please choose|your call|your pick|any preference|a preference|your preference|reply with|" +
+		"to decide|needs a decision|decision needed|i lean|im leaning|leaning toward*|my vote|either way works|open to either|fine with either|happy with either|either works|either would|any of these|one of these|one of the above"
 )
 
 // convincing is the evidence at which items count as options.
@@ -132,7 +139,7 @@ func (d *document) paragraphTo(last int) (text string, first int) {
 func cue(sentence string, layout layout) int {
 	w, question := wordsOf(sentence), isQuestion(sentence)
 	_, end := w.find(notChoices)
-	if end >= 0 && !w[end:].has("options|choices") && !w.has("pick one|choose one|which") || w.tail(2).starts("if|when|because") || w.tail(1).is("if|when|because") {
+	if end >= 0 && !w[end:].has("options|choices|be handled|be fixed|be resolved|be solved") && !w.has("pick one|choose one|which") || w.tail(2).starts("if|when|because") || w.tail(1).is("if|when|because") {
 		if layout == named {
 			return 0
 		}
@@ -144,13 +151,17 @@ func cue(sentence string, layout layout) int {
 		near = w.tail(8)
 	}
 	switch {
-	case near.has(asking), w.tail(2).has("either") && !w.tail(3).has("in either|for either|on either"), w.tail(2).is("one of"), question && w.has(wishing) && !w.has(surveying):
+	case w.has("takes|follows|goes through") && w.has(ways) && !near.has(asking):
+		return 0 // how something works
+	case near.has(asking) && !w.starts("when|once|after"), w.tail(2).has("either") && !w.tail(3).has("in either|for either|on either"), w.tail(2).is("one of|whether we|whether to"), question && w.has(wishing) && (!w.has(surveying) || w.has("do you want|would you like|should happen")),
+		owesDecision(w) && (strings.HasSuffix(sentence, ":") || w.count() <= 6):
 		return convincing + 1
 	case w.has("options considered|considered options"):
 		return 2
 	case w.has(past) && !w.has("remain*|left|leaves|now|so"), w.has(offering) && w.has(mentioning):
 		return 0
-	case near.has(offering) && !w.has("one of the tests|one of our|one of them|one of its|no options"),
+	case near.has(offering) && !w.has("one of the tests|one of our|one of them|one of its|no options") && (!w.has("in one of") || w.has("ways")),
+		countsWays(near) && !w.has("all|both|affected|broken|fail*"),
 		w.tail(2).has("could|can|might") && w.tail(4).has("we|i|you"),
 		strings.HasSuffix(sentence, ":") && w.has("we could do|we can do|we could try|we could go|we could take") && !w.has("following"):
 		return convincing
@@ -162,6 +173,19 @@ func cue(sentence string, layout layout) int {
 		return 1
 	}
 	return 0
+}
+
+func owesDecision(w words) bool {
+	return w.has(judgement) && w.has(owed) && !w.has(rendered) && (!w.has(chores) || w.has("decision|ruling|choice"))
+}
+
+func countsWays(w words) bool {
+	start, _ := w.find(ways)
+	if start < 0 {
+		start, _ = w.find("things to do|things we could|things to try")
+		return start > 0 && w[:start].tail(1).is("reasonable|sensible|possible|plausible|different")
+	}
+	return w[:start].tail(2).has(counted)
 }
 
 // outroEvidence looks for a question about the items before another list starts.
@@ -183,12 +207,28 @@ func (d *document) outroEvidence(o *offer) int {
 		if w.is("recommendation|recommended|my recommendation") || w.tail(4).has("thoughts|wdyt|what do you think|opinions") && isQuestion(l.text) {
 			hint = 2
 		}
-		if w.has(inviting) && (!w.has("which is|which would|which should|which we|which you|which one") || strings.Contains(l.text, "?") || w.has("know which|me which")) ||
-			o.keyed && favours(l.text, o.options) {
+		if w.has(inviting) && (!w.has("which is|which would|which should|which we|which you|which one") || strings.Contains(l.text, "?") || w.has("know which|me which|say which")) ||
+			o.keyed && favours(l.text, o.options) || invites(l.text, o) {
 			return convincing
 		}
 	}
 	return hint
+}
+
+// invites recognises "Owner to choose", "Which gets funded?" and "Answer with 1 or 2".
+func invites(text string, o *offer) bool {
+	return slices.ContainsFunc(sentences(text), func(sentence string) bool {
+		w := wordsOf(sentence)
+		if w.count() <= 8 && (owesDecision(w) || isQuestion(sentence) && w.starts("which") && !w.has(surveying+"|you")) {
+			return true
+		}
+		if !o.keyed || !w.has("or") {
+			return false
+		}
+		w = withReferences(sentence, o.options)
+		start, end := w.find("or")
+		return start > 0 && w[:start].tail(1).has(reference) && w[end:].head(1).has(reference) && !w.has("step*|item*|if|fail*")
+	})
 }
 
 // favours recognises "I would pick 2" and "Recommendation: option B".

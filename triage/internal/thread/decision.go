@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
 )
 
 const (
@@ -17,7 +19,7 @@ const (
 )
 
 // DecisionComment returns the comment that records d. Its first line is a
-// marker from which Read restores Option, Text, Note and Mode exactly.
+// marker from which Read restores Option, Text, Note and Mode, as clean text.
 func DecisionComment(d Decision) string {
 	return ownMarker(decisionMarker, "mode", string(d.Mode), "option", d.Option, "text", d.Text, "note", d.Note) + "\n" + describe(d)
 }
@@ -53,10 +55,23 @@ func ownFields(body, name string) (url.Values, bool) {
 
 func readDecision(p Post) (Decision, bool) {
 	fields, ok := ownFields(p.Body, decisionMarker)
-	return Decision{
+	return cleaned(Decision{
 		Option: fields.Get("option"), Text: fields.Get("text"), Note: fields.Get("note"), Mode: Mode(fields.Get("mode")),
 		By: p.Author, At: p.At, Post: p.ID,
-	}, ok
+	}), ok
+}
+
+// cleaned is needed because a marker's percent escapes pass any cleaning of the post around it.
+func cleaned(d Decision) Decision {
+	d.Option, d.Mode = plain.Redact(plain.Line(d.Option)), Mode(plain.Redact(plain.Line(string(d.Mode))))
+	d.Text, d.Note = plain.Redact(plain.Text(d.Text)), plain.Redact(plain.Text(d.Note))
+	return d
+}
+
+// Records reports whether a decision that was read from a thread is what posting d would leave there.
+func Records(read, d Decision) bool {
+	d = cleaned(d)
+	return read.Option == d.Option && read.Text == d.Text && read.Note == d.Note && read.Mode == d.Mode
 }
 
 func readClusterMark(body string) *ClusterMark {
@@ -102,6 +117,15 @@ func WithDecision(body string, d Decision) (updated string, end int) {
 		block = old
 	}
 	return before + block + after, utf8.RuneCountInString(before) + utf8.RuneCountInString(block)
+}
+
+// LengthBeforeDecision returns how many of a body's own characters precede the place of a decision.
+func LengthBeforeDecision(body string) int {
+	before, block, _ := cutBlock(body)
+	if block != "" {
+		before = strings.TrimSuffix(before, "\n\n")
+	}
+	return utf8.RuneCountInString(before)
 }
 
 // cutBlock splits a body around our block. Without one, all of it is before.

@@ -80,6 +80,11 @@ func Fence(text string) string {
 	return fence + "text\n" + strings.Trim(text, "\n") + "\n" + fence
 }
 
+// Title makes strangers' text safe for an issue's title, which is not Markdown.
+func Title(text string) string {
+	return defuseMentions(defuseMarkers(plain.Redact(plain.Line(text))))
+}
+
 // OwnWords returns a person's note as typed, except that it cannot hold a
 // marker or control characters.
 func OwnWords(text string) string {

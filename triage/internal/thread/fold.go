@@ -31,7 +31,8 @@ func Fold(t Thread) []Entry {
 	calls := callTracker{title: t.Title, report: byTitle(t.Title).kind == Report}
 	known.refs = []int{t.Number}
 	for i, p := range t.Posts {
-		now := gistOf(p, repo, &calls, i == 0)
+		now := gistOf(p, repo, &calls)
+		calls.title = "" // it speaks for the body only
 		p.Body = withoutMarkers(p.Body)
 		switch last := len(entries) - 1; {
 		case i == 0 || !now.repeats(previous):
@@ -47,7 +48,7 @@ func Fold(t Thread) []Entry {
 	return entries
 }
 
-func gistOf(p Post, repo repository, calls *callTracker, body bool) gist {
+func gistOf(p Post, repo repository, calls *callTracker) gist {
 	g := gist{Post: p, stands: true}
 	if decision, ok := readDecision(p); ok {
 		if p.Trusted && !p.Bot {
@@ -55,14 +56,14 @@ func gistOf(p Post, repo repository, calls *callTracker, body bool) gist {
 		}
 		return g
 	}
-	if !p.Trusted && !p.Bot && !body {
+	if !p.Trusted && !p.Bot {
 		return g
 	}
 	before, _, after := cutBlock(p.Body)
 	d := parse(before + after)
 	call, open := calls.call, calls.open()
 	calls.read(p, d)
-	_, closes := d.closure()
+	_, closes := d.closure(automated(p))
 	g.stands = !p.Bot || closes || call != calls.call || open != calls.open() || d.choice(d.offers(), "", calls.report) != nil
 	g.lines = d.lines
 	g.class, _ = d.claim()

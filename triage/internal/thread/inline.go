@@ -100,6 +100,14 @@ func cutInlineKey(text string) (key, string, bool) {
 
 // spokenInline reads "either this or that" and "Should we do this, or that?"
 func spokenInline(text string) *offer {
+	if o := betweenInline(text); o != nil {
+		return o
+	}
+	if lead, rest, _ := strings.Cut(text, ": "); strings.Contains(rest, " vs") || strings.Contains(rest, " versus ") {
+		if w := wordsOf(lead); w.has(judgement+"|trade off|tradeoff") && w.has(owed) && !w.has(rendered) {
+			text = "Options: " + strings.NewReplacer(" vs. ", " or ", " vs ", " or ", " versus ", " or ").Replace(rest)
+		}
+	}
 	if !strings.Contains(text, " or ") && !strings.Contains(text, " Or ") {
 		return nil
 	}
@@ -122,6 +130,24 @@ func spokenInline(text string) *offer {
 	return nil
 }
 
+// betweenInline reads "Someone has to choose between this and that."
+func betweenInline(text string) *offer {
+	if !strings.Contains(text, " between ") {
+		return nil
+	}
+	for _, sentence := range sentences(text) {
+		lead, rest, _ := strings.Cut(sentence, " between ")
+		parts := strings.Split(rest, " and ")
+		if w := wordsOf(lead); len(parts) == 2 && w.tail(2).has("choose|decide|pick|choice|decision") && (owesDecision(w) || w.has("please|choice is")) {
+			o := &offer{layout: spoken}
+			o.add("", trimOption(parts[0]), 0)
+			o.add("", trimOption(parts[1]), 0)
+			return o
+		}
+	}
+	return nil
+}
+
 // cutLead returns what follows the words with which a sentence offers a choice.
 func cutLead(sentence string) (string, bool) {
 	lower, question := lowerASCII(sentence), isQuestion(sentence)
@@ -137,10 +163,13 @@ func cutLead(sentence string) (string, bool) {
 		}
 		return rest, true
 	}
-	for _, opening := range [...]string{"decide whether to ", "decision on whether to ", "decide whether we ", "the options are to ", "our options are to ", "the options are "} {
+	for _, opening := range [...]string{"decide whether to ", "choose whether to ", "decision on whether to ", "decide whether we ", "the options are to ", "our options are to ", "the options are "} {
 		if i := strings.Index(lower, opening); i >= 0 {
 			return sentence[i+len(opening):], true
 		}
+	}
+	if lead, rest, found := strings.Cut(lower, " whether to "); found && (wordsOf(lead).has("up to") || owesDecision(wordsOf(lead))) {
+		return sentence[len(sentence)-len(rest):], true
 	}
 	for _, opening := range [...]string{"should we ", "should i ", "shall we ", "shall i ", "do you want me to ", "do you want to ", "do we want to ", "want me to ",
 		"would you rather ", "would you like me to ", "would you prefer ", "do you prefer ", "do we "} {

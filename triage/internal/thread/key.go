@@ -9,7 +9,7 @@ import (
 )
 
 // optionNouns name an alternative when a key follows: "Option A", "Path 2".
-const optionNouns = " option opt alternative alt approach choice path plan proposal solution variant strategy route direction fix idea "
+const optionNouns = " option opt alternative alt approach choice path plan proposal solution variant strategy route direction fix idea track remedy "
 
 func isOptionNoun(word string) bool { return strings.Contains(optionNouns, " "+word+" ") }
 
@@ -24,7 +24,7 @@ type key struct {
 // named reports whether the key alone says that this is an alternative. "Fix 1"
 // and "Fix 2" are as often two jobs to do.
 func (k key) named() bool {
-	return k.noun != "" && (k.series != '1' || !wordsOf(k.noun).is("fix|idea|path|route"))
+	return k.noun != "" && (k.series != '1' || !wordsOf(k.noun).is("fix|idea|path|route|track"))
 }
 
 func keyFor(label string) (key, bool) {

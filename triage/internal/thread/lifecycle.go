@@ -94,7 +94,7 @@ func expiry(source string) time.Time {
 }
 
 // closure recognises the comments with which the bots close an issue.
-func (d *document) closure() (expired, ok bool) {
+func (d *document) closure(byBot bool) (expired, ok bool) {
 	if len(d.lines) == 0 {
 		return false, false
 	}
@@ -103,7 +103,7 @@ func (d *document) closure() (expired, ok bool) {
 		return true, true
 	}
 	return false, w.starts("resolved clean for|resolved by mesh heartbeat") ||
-		w.has("closing this escalation") ||
+		byBot && w.has("closing this escalation") ||
 		w.has("referenced pr") && w.head(8).has("is merged|is closed") ||
 		strings.HasPrefix(d.lines[0].text, "🟢") && w.head(3).has("recovered")
 }

@@ -11,17 +11,17 @@ const (
 	reference     phrases = referenceWord + "*"
 
 	deciding phrases = "go with|going with|goes with|went with|go for|going for|proceed with|proceeding with|go ahead with|going ahead with|move forward with|moving forward with|" +
-		"decided|decision is|settled on|settle on|chose|chosen|i choose|we choose|i pick|we pick|picked|picking|selected|opted for|opting for|opt for|stick with|sticking with|agreed on|agreed to"
+		"decided|decision is|my call is|our call is|my pick is|my choice is|my answer is|run with|running with|roll with|green light for|green light on|go ahead for|sign off on|signing off on|settled on|settle on|chose|chosen|choosing|i choose|we choose|i pick|we pick|picked|picking|selected|opted for|opting for|opt for|stick with|sticking with|agreed on|agreed to"
 	intending phrases = "lets|let us|we will|well|i will|ill|im going to|were going to|we are going to|please|go ahead and"
 	doing     phrases = "do|doing|did|use|using|take|taking|try|implement*|ship*|build|approve*|accept*|apply|applied|pick|choose|go|start with|make it|merged|landed|done|decide"
-	approving phrases = "it is|please|sounds good|sounds right|sounds great|sounds best|lgtm|approved|is approved|wins|works for me|is fine|is the way|is the one|go ahead|for sure|" +
+	approving phrases = "it is|please|sounds good|sounds right|sounds great|sounds best|lgtm|approved|is approved|wins|works for me|is fine|is the way|is the one|is the winner|is the right call|gets my approval|go ahead|for sure|" +
 		"is chosen|was chosen|is implemented|is done|is merged|has landed|ship it|do it"
 	recording phrases = "chose|chosen|selected|picked|decided|approved|ruled|ruling|went with|settled on|opted for|accepted|decision recorded|recorded decision|recorded the decision|decision made|decision is|decision was|" +
-		"answered|as requested|as agreed|as instructed|resolved with|resolved as|resolved by"
+		"answered|signed off on|confirmed by|direction confirmed|locked in|greenlit|green lit|authorized|authorised|endorsed|as requested|as agreed|as instructed|resolved with|resolved as|resolved by"
 	hedging phrases = "not|no|never|dont|wont|cant|cannot|didnt|havent|hasnt|isnt|wasnt|shouldnt|wouldnt|nobody|neither|against|instead of|rather than|maybe|perhaps|probably|might|may|could|would|should|id|wed|can|" +
 		"lean*|tempted|inclined|think*|wonder*|suggest*|propos*|recommend*|draft*|consider*|vote|prefer*|say|said|says|why|how|want*|upstream|they|last time|previously|originally"
 	conditions phrases = "if|unless|once|until|before|when|whether|assuming|suppose|depending|provided|pending|awaiting|waiting|yet|by default|otherwise"
-	assent     phrases = "yes|yep|yeah|ok|okay|sure|agreed|right|fine|alright|thanks|then|so|definitely|just|answer"
+	assent     phrases = "yes to|yes|yep|yeah|ok|okay|sure|agreed|right|fine|alright|thanks|then|so|definitely|just|answer"
 )
 
 // pick is the choice that a post makes or records. key is empty when it is
@@ -85,6 +85,7 @@ func labelOf(text string) words {
 func isVerdict(label words) bool {
 	return label.count() <= 4 && !label.has(hedging+"|open|pending|need*|await*|your|the|a|one|default") &&
 		(label.tail(1).is("decision|ruling|decided|chose|chosen") ||
+			label.tail(2).is("decision received") ||
 			label.is("decision recorded|decision made|decision taken|decision log|decision outcome|resolution|resolved|outcome|choice|approved|selected|chosen option|chosen approach|selected option|selected approach"))
 }
 
@@ -175,6 +176,11 @@ func (c *chooser) clause(w words) (int, bool) {
 	if index, single := referenced(w); single && !c.own && w.starts("fixed|done|resolved|implemented|closed|closing|merged|addressed") && !w.has(hedging) {
 		return index, true
 	}
+	if start, _ := w.find("is the way to go|is the one|is the winner|is the right call|is what we will do|is what well do"); start > 1 && !c.own && !w.has(hedging+"|"+conditions) {
+		if index, _ := referenced(w[:start].tail(1)); index >= 0 {
+			return index, true
+		}
+	}
 	if start, end := w.find("it is"); start > 1 && w[end:].empty() && w.count() <= 6 && !c.own && !w.has(hedging+"|is it|what|where|as") {
 		if index := c.described(w, 1); index >= 0 {
 			return index, true
@@ -251,10 +257,13 @@ func (c *chooser) shortAnswer(statements []string) (int, bool) {
 		}
 		index, _ := referenced(w.head(1))
 		if index < 0 {
+			if index = c.restated(w); index >= 0 && !isQuestion(sentence) && !w.has(hedging+"|"+conditions+"|or") {
+				answer, subjects[index] = index, true
+			}
 			continue
 		}
 		rest, _ := w.after(reference)
-		approved := rest.empty() || rest.starts(approving) || rest.is("then|thanks")
+		approved := rest.empty() || n == 0 && rest.starts("and") && !rest.has(reference+"|"+hedging+"|are|both") && strings.Contains(sentence, ", and ") || rest.starts(approving) || rest.is("then|thanks")
 		if approved || c.labels(sentence) {
 			subjects[index] = true
 		}
@@ -264,6 +273,15 @@ func (c *chooser) shortAnswer(statements []string) (int, bool) {
 		}
 	}
 	return answer, answer >= 0 && len(subjects) <= 1
+}
+
+// restated returns the option that a sentence gives as an order, in the option's own words.
+func (c *chooser) restated(w words) int {
+	index := c.opening(w)
+	if index < 0 || w.head(1) != wordsOf(c.options[index].Text).head(1) || w.has("is|are|was|has|seems|looks|sounds|means|costs|needs|breaks|takes|too") {
+		return -1
+	}
+	return index
 }
 
 // labels reports whether a sentence starts as an entry in a list of the options.

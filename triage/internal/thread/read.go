@@ -40,16 +40,27 @@ func (r *reader) body(p Post) {
 	if id.kind == Finding && !id.mesh {
 		id.finding = cmp.Or(stated, id.finding)
 	}
-	r.Kind, r.Mesh, r.calls.report = id.kind, id.mesh, id.kind == Report
-	if r.calls.read(p, d) {
-		r.ignore(p, "choice")
+	r.calls.report = id.kind == Report
+	switch {
+	case id.kind == Filed && p.Trusted:
+		// We wrote it from a log, whose words must not come back as a trusted person's.
+		r.Kind, r.Mark = Filed, readClusterMark(p.Body)
+		r.cite(p, d)
+		return
+	case p.Trusted || p.Bot:
+		r.calls.read(p, d)
+	case d.choice(d.offers(), r.thread.Title, r.calls.report) != nil:
+		r.ignore(p, "options")
+	}
+	r.calls.title = "" // it speaks for the body only
+	if p.Trusted || id.kind == Report {
+		r.Kind, r.Mesh = id.kind, id.mesh
 	}
 	if id.kind == StuckPull {
 		r.Refs = citedIssues(r.thread.Title, r.repo, 0)
 	}
 	if p.Trusted {
-		r.Finding, r.Severity, r.Mark = id.finding, cmp.Or(severity, d.severity()), readClusterMark(p.Body)
-		r.Expires = expiry(d.source)
+		r.Finding, r.Severity, r.Expires = id.finding, cmp.Or(severity, d.severity()), expiry(d.source)
 	} else if id.kind != Other {
 		r.ignore(p, "marker or title")
 	}
@@ -80,7 +91,7 @@ func (r *reader) comment(p Post) {
 	}
 	r.calls.read(p, d)
 	r.facts(p, d)
-	if expired, ok := d.closure(); ok && p.Trusted {
+	if expired, ok := d.closure(automated(p)); ok && p.Trusted {
 		r.Closures = append(r.Closures, Closure{At: p.At, Expired: expired})
 	}
 }
@@ -114,7 +125,7 @@ func (r *reader) facts(p Post, d *document) {
 	if len(cited) > 0 {
 		r.lastRun = cited[len(cited)-1].run
 	}
-	if stamp := d.stamp(); !stamp.IsZero() && r.Kind == Finding && r.thread.Posts[0].Trusted {
+	if stamp := d.stamp(); !stamp.IsZero() && r.Kind == Finding {
 		r.Stamps = append(r.Stamps, stamp)
 	}
 	for _, fix := range d.fixes(r.repo, p.At) {
@@ -127,12 +138,11 @@ func (r *reader) facts(p Post, d *document) {
 	}
 }
 
-// triage takes a post's class and refused re-runs. On a stranger's issue they
-// count from nobody: a bot that answers there repeats what the stranger fed it.
+// triage takes a post's class and refused re-runs.
 func (r *reader) triage(p Post, d *document, cited []citation) {
 	class, reason := d.claim()
 	refused := refusedRuns(d.source, cited)
-	if !p.Trusted || !r.thread.Posts[0].Trusted {
+	if !p.Trusted {
 		if class != "" {
 			r.ignore(p, "class")
 		}
@@ -152,11 +162,8 @@ func (r *reader) triage(p Post, d *document, cited []citation) {
 
 func (r *reader) ignore(p Post, what string) {
 	why := "who is not trusted"
-	switch {
-	case p.Bot && what == "decision":
+	if p.Bot && what == "decision" {
 		why = "which is a bot"
-	case p.Trusted:
-		why = "as the issue's author is not trusted"
 	}
 	r.Unverified = append(r.Unverified, "ignored the "+what+" from @"+p.Author+", "+why)
 }

@@ -90,8 +90,11 @@ func TestFinding(t *testing.T) {
 func TestStrangersChangeNothing(t *testing.T) {
 	report := triagerReport("flake", "gh run rerun 52000000001 was refused with 403.")
 	r := Read(threadOf(findingTitle, "stranger: "+findingBody, report))
-	if r.Kind != Finding || r.Finding != "" || len(r.Stamps)+len(r.Claims)+len(r.Blocked) > 0 || len(r.Unverified) != 3 {
+	if r.Kind != Other || r.Mesh || r.Finding != "" || len(r.Stamps) > 0 || len(r.Unverified) != 1 {
 		t.Errorf("a stranger's issue: %+v", r)
+	}
+	if len(r.Claims) != 1 || len(r.Blocked) != 1 {
+		t.Errorf("a trusted report on a stranger's issue: %+v", r)
 	}
 	decision := DecisionComment(Decision{Option: "1", Mode: Build})
 	r = Read(threadOf(findingTitle, "ci[bot]: "+findingBody, strings.Replace(report, "ci[bot]", "other[bot]", 1),

@@ -105,8 +105,8 @@ type ClusterMark struct {
 }
 
 // Reading is what a thread says. Untrusted posts add only to Unverified, except
-// that the body and any bot may cite runs and issues and offer options, and any
-// bot may record that one was chosen.
+// that the body and any bot may cite runs and issues, and any bot may offer
+// options and record that one was chosen.
 type Reading struct {
 	Kind     Kind
 	Finding  string // the id that repeats of this issue share, or empty

@@ -61,12 +61,18 @@ func TestDecisionCommentRoundTrips(t *testing.T) {
 		d := Decision{Option: awkward(random), Text: awkward(random), Note: awkward(random), Mode: []Mode{Build, Hold, Drop}[i%3], By: "ana", At: hour(1), Post: 1}
 		comment := DecisionComment(d)
 		equal(t, "markers", strings.Count(comment, "<!--"), 1)
-		equal(t, comment, Read(threadOf("", "dev: Red.", "ana: "+strings.ReplaceAll(comment, "\n", "\r\n"))).Decisions, []Decision{d})
+		equal(t, comment, Read(threadOf("", "dev: Red.", "ana: "+strings.ReplaceAll(comment, "\n", "\r\n"))).Decisions, []Decision{cleaned(d)})
 	}
 	later := Read(threadOf("", "dev: Red.", "ana: <!-- gh-oncall:decision v1 mode=hold until=friday option=2 -->"))
 	equal(t, "a later field", later.Decisions, []Decision{{Option: "2", Mode: Hold, By: "ana", At: hour(1), Post: 1}})
 	equal(t, "wording", DecisionComment(Decision{Option: "2", Text: "Skip it", Note: "For now.", Mode: Hold}),
 		"<!-- gh-oncall:decision v1 mode=hold option=2 text=Skip+it note=For+now. -->\n**Decision: option 2**\n\n> Skip it\n\n> For now.\n\nOn hold: do not build this yet.")
+}
+
+func TestAMarkerCannotSmuggleControlCharacters(t *testing.T) {
+	marker := "<!-- gh-oncall:decision v1 mode=hold%07 option=%1B%5B2J1%0A text=a%1B%5D0%3Btitle%07b%E2%80%AE note=ghp%5F" + strings.Repeat("a", 36) + " -->"
+	equal(t, "decisions", Read(threadOf("", "dev: Red.", "ana: "+marker)).Decisions,
+		[]Decision{{Option: "1", Text: "ab", Note: "[redacted]", Mode: Hold, By: "ana", At: hour(1), Post: 1}})
 }
 
 func TestWithDecision(t *testing.T) {
@@ -105,6 +111,6 @@ func TestClusterMarker(t *testing.T) {
 	mark := ClusterMark{Fingerprint: "ab12 -->", Version: 3, Run: 52000000001}
 	body := ClusterMarker(mark) + "\nIt fails."
 	ours, forged := Read(threadOf("", "ana: "+body)), Read(threadOf("", "stranger: "+body))
-	equal(t, "kinds", []Kind{ours.Kind, forged.Kind, Recognize("", body, nil)}, []Kind{Filed, Filed, Filed})
+	equal(t, "kinds", []Kind{ours.Kind, forged.Kind, Recognize("", body, nil)}, []Kind{Filed, Other, Filed})
 	equal(t, "marks", []*ClusterMark{ours.Mark, forged.Mark}, []*ClusterMark{&mark, nil})
 }

@@ -1,0 +1,28 @@
+- {name: blocked on a person, by: "ci[bot]", body: "**Blocked on a human call.** The snapshot differs by one pixel.\n\n1. Accept the new snapshot\n2. Keep the old one and fix the font", options: [Accept the new snapshot, Keep the old one and fix the font]}
+- {name: where next, body: "## Where do we go from here?\n\n- Fork the action\n- Replace it with a script", options: [Fork the action, Replace it with a script]}
+- {name: I see three, by: "ci[bot]", body: "I see three reasonable things to do, none clearly best:\n\n1. Cap the workers\n2. Buy more memory\n3. Split the job", options: [Cap the workers, Buy more memory, Split the job]}
+- {name: say the word, by: "ci[bot]", body: "1. Close the stale pull request\n2. Rebase it by hand\n\nSay which you want and I will do it.", options: [Close the stale pull request, Rebase it by hand]}
+- {name: input, by: "ci[bot]", body: "### Maintainer input required\n\n1. Allow the new domain\n2. Keep it blocked and drop the step", options: [Allow the new domain, Keep it blocked and drop the step]}
+- {name: either path, body: "Either path closes this issue:\n\n1. Document the limit\n2. Lift the limit", options: [Document the limit, Lift the limit]}
+- {name: versus, body: "Open trade-off for the team: **pin the version** vs. **track latest**.", options: [pin the version, track latest]}
+- {name: unblock paths, by: "ci[bot]", body: "Unblock paths (any one is enough):\n- grant the token write scope\n- run the step by hand", options: [grant the token write scope, run the step by hand]}
+- {name: torn, body: "I'm torn between these two:\n\n1. A retry wrapper\n2. A longer timeout", options: [A retry wrapper, A longer timeout]}
+- {name: owner must say, body: "The owner must decide which behaviour is intended:\n\n1. Empty input is an error\n2. Empty input gives an empty list", options: [Empty input is an error, Empty input gives an empty list]}
+- {name: workarounds, body: "Two workarounds exist:\n\n- Set the locale to C\n- Use the older image\n\nWhich do we document?", options: [Set the locale to C, Use the older image]}
+- {name: you need to call, body: "To use it you need to call these in turn:\n\n1. Open\n2. Read\n3. Close"}
+- {name: two paths are hit, body: "The request takes two paths through the proxy:\n\n- the cache\n- the origin"}
+- {name: select steps, body: "You need to select the runner group first:\n\n1. Open the settings\n2. Click Runners"}
+- {name: reviewer checks, by: "ci[bot]", body: "A human needs to check the following:\n\n1. The token's scope\n2. The branch rule"}
+- {name: which version, body: "Installed:\n\n- node 20\n- npm 10\n\nWhich version do you run?"}
+- {name: open call stack, body: "The call stack at the open:\n\n1. main\n2. load\n3. parse"}
+- {name: after a decision, by: "ci[bot]", body: "When you have made your decision I will:\n\n1. Open a branch\n2. Add a test"}
+- {name: yes to 3, body: &call "Options:\n1. Quarantine the test\n2. Revert the driver upgrade\n3. Raise the timeout", replies: ["ana: Yes to 3."], settled: "@ana picked 3"}
+- {name: happy with, body: *call, replies: ["ana: Happy with option 1, make it so."], settled: "@ana picked 1"}
+- {name: we are doing, body: *call, replies: ["ana: Spoke to Bo, we're doing 2."], settled: "@ana picked 2"}
+- {name: proceed, body: *call, replies: ["ana: Please proceed with the quarantine."], settled: "@ana picked 1"}
+- {name: bot locked in, body: *call, replies: ["ci[bot]: Option 3 is now locked in after @ana's reply."], settled: "@ci[bot] recorded that 3 was chosen"}
+- {name: bot confirmed a test, body: *call, replies: ["ci[bot]: Confirmed that option 2 applies cleanly to main."], options: &open [Quarantine the test, Revert the driver upgrade, Raise the timeout]}
+- {name: both bad, body: *call, replies: ["ana: 1 and 3 only hide it."], options: *open}
+- {name: tried, body: *call, replies: ["ana: Raise the timeout didn't help last time."], options: *open}
+- {name: a reminder with notes, body: *call, replies: ["ci[bot]: This has waited for an owner's ruling since Monday, and the digest lists it.\n\n- Seen on two runners\n- No user has noticed"], options: *open}
+- {name: aspects of the options, body: *call, replies: ["ci[bot]: To help with your decision:\n\n- Speed: option 3 is one line\n- Safety: only option 2 removes the fault"], options: *open}
