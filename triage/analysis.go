@@ -32,6 +32,7 @@ func (a *Analysis) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes what [Analysis.MarshalBinary] wrote.
 func (a *Analysis) UnmarshalBinary(encoded []byte) error {
+	a.data = analysisData{}
 	return gob.NewDecoder(bytes.NewReader(encoded)).Decode(&a.data)
 }
 

@@ -10,22 +10,52 @@ import (
 // area is the files and packages that a failure names, their folders, and the
 // code that a failing test file is named after. A base name alone never decides
 // between folders.
-func touchedFile(failing, changed []string) string {
-	hasFolders := slices.ContainsFunc(failing, func(p string) bool { return strings.ContainsAny(p, `/\`) })
+func touchedFile(repo string, failing, changed []string) string {
+	var places []string
 	for _, place := range failing {
-		place = strings.TrimPrefix(strings.ReplaceAll(place, `\`, "/"), "./")
-		bare := !strings.Contains(place, "/")
+		if place != "" {
+			places = append(places, strings.TrimPrefix(strings.ReplaceAll(place, `\`, "/"), "./"))
+		}
+	}
+	hasFolders := slices.ContainsFunc(places, func(place string) bool { return strings.Contains(place, "/") })
+	for _, place := range places {
+		folder, isPackage := packageFolder(repo, place)
+		subjectNamed := slices.ContainsFunc(places, func(other string) bool { return !isTestFile(other) && namesTest(place, other) })
 		for _, file := range changed {
+			var touched bool
 			switch {
-			case place == "":
-			case place == file, !bare && inArea(place, file):
-				return file
-			case bare && !hasFolders && (namesTest(place, file) || inArea(strings.ReplaceAll(place, ".", "/"), file)):
+			case isPackage:
+				touched = path.Dir(file) == folder && (folder != "." || path.Ext(file) == ".go") || strings.HasPrefix(file, folder+"/testdata/")
+			case strings.Contains(place, "/"):
+				touched = inArea(place, file) || !subjectNamed && mirrors(place, file)
+			case hasFolders:
+				touched = place == file
+			default:
+				touched = namesTest(place, file) || endsWithPath(file, place) || inArea(strings.ReplaceAll(place, ".", "/"), file)
+			}
+			if touched {
 				return file
 			}
 		}
 	}
 	return ""
+}
+
+// packageFolder returns the folder of a Go import path that holds the repository's name.
+func packageFolder(repo, place string) (string, bool) {
+	parts := strings.Split(place, "/")
+	root := slices.IndexFunc(parts[:min(3, len(parts))], func(part string) bool { return strings.EqualFold(part, repo) })
+	if root < 1 || !strings.Contains(strings.Trim(parts[0], "."), ".") || path.Ext(place) != "" {
+		return "", false
+	}
+	if root == 1 && len(parts) > 2 && parts[0] == "github.com" {
+		root++ // its owner has the same name
+	}
+	parts = parts[root+1:]
+	if len(parts) > 0 && len(parts[0]) > 1 && strings.TrimRight(parts[0], "0123456789") == "v" {
+		parts = parts[1:] // a major version
+	}
+	return path.Clean(strings.Join(parts, "/")), true
 }
 
 func inArea(place, file string) bool {
@@ -37,18 +67,21 @@ func inArea(place, file string) bool {
 		return true
 	case endsWithPath(strings.TrimSuffix(file, path.Ext(file)), place) && strings.Contains(place, "/"): // a class or module
 		return true
-	case path.Ext(place) != "" && ownFolders(folder) != "" && endsWithPath(path.Dir(place), folder):
-		return true
 	}
-	// A test and its subject mirror each other below test/ and src/.
-	tested, subject := ownFolders(path.Dir(place)), ownFolders(folder)
-	return isTestFile(place) && subjectOf(place) == subjectOf(file) &&
+	return path.Ext(place) != "" && ownFolders(folder) != "" && endsWithPath(path.Dir(place), folder)
+}
+
+// mirrors reports whether a test and a file stand at like places below test/ and src/.
+func mirrors(test, file string) bool {
+	tested, subject := ownFolders(path.Dir(test)), ownFolders(path.Dir(file))
+	return namesTest(test, file) &&
 		(tested == "" || tested == subject || subject != "" && (endsWithPath(tested, subject) || endsWithPath(subject, tested)))
 }
 
-// namesTest matches a test file that a log gives without its folder.
-func namesTest(place, file string) bool {
-	return isTestFile(place) && subjectOf(place) == subjectOf(file)
+// namesTest reports whether a test file is named after some code, whatever their folders.
+func namesTest(test, file string) bool {
+	prose := slices.Contains([]string{".md", ".mdx", ".rst", ".txt", ".adoc"}, path.Ext(file))
+	return isTestFile(test) && subjectOf(test) == subjectOf(file) && !prose
 }
 
 func endsWithPath(whole, tail string) bool {

@@ -3,6 +3,7 @@ package triage
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/gh-oncall/gh-oncall/triage/internal/logscan"
@@ -139,7 +140,8 @@ func (j *judge) divideIntoEras() {
 	var mended *pass // what ends the current break
 	for _, s := range j.group.sightings {
 		if current.streak > 0 && mended != nil && runOrder(s.run, mended.run) > 0 {
-			current, spellsIn = &era{}, map[lane]int{}
+			// A break that ended without a new commit is itself evidence for what follows.
+			current, spellsIn = &era{proof: current.proof}, map[lane]int{}
 		}
 		if spell := starts[s]; spell != nil {
 			failures := 0
@@ -153,7 +155,7 @@ func (j *judge) divideIntoEras() {
 			spellsIn[laneOf(s.run)]++
 			current.spells = max(current.spells, spellsIn[laneOf(s.run)])
 		}
-		if s.sameCommit != nil {
+		if s.sameCommit != nil && (current.streak == 0 || j.runs.onDefault(s.run) && s.recovery != nil) {
 			current.proof = s
 		}
 		j.eras[s] = current
@@ -293,5 +295,5 @@ func (j *judge) touchedFile(s *sighting) string {
 	if !s.run.ForPull() {
 		return ""
 	}
-	return touchedFile(append([]string{s.cause.Suite}, s.cause.Paths...), j.facts.Pulls[s.run.Pull].Files)
+	return touchedFile(path.Base(j.facts.Repo.Name), append([]string{s.cause.Suite}, s.cause.Paths...), j.facts.Pulls[s.run.Pull].Files)
 }

@@ -87,7 +87,7 @@ type Cluster struct {
 	History []Tick   // the job's latest runs where the cluster is judged, oldest first
 	Days    []Day    // days with runs, oldest first
 	Lost    time.Duration
-	Bisect  *Bisect
+	Bisect  *Bisect // nil where no commit is to blame
 	Trials  *Trials
 }
 

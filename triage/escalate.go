@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/gh-oncall/gh-oncall/triage/internal/thread"
 )
 
 const (
 	refilingsOfARecurrence = 2
+	issuesOnATimeline      = 50 // a finding that is filed daily would give each of its issues a year of events
 	verdictPrefix          = "triage:"
 )
 
@@ -22,9 +22,9 @@ func (a *analyzer) escalation(t *tracked) Escalation {
 		Repo: a.facts.Repo.Name, Number: t.Number, Title: t.Title, Open: t.Open, Labels: t.Labels,
 		Finding: t.Finding, Severity: t.Severity, Security: hasLabel(t.Labels, "security"), Mesh: t.Mesh,
 		Basis: basis(t.Reading), Runs: appendNew(slices.Clone(t.Runs), t.producers...), Refs: t.Refs, Clusters: t.clusterIDs(),
-		Claims: t.claims(), Unverified: t.Unverified, Events: issueEvents(history),
+		Claims: t.claims(), Unverified: t.Unverified, Events: issueEvents(history[max(0, len(history)-issuesOnATimeline):]),
 		Filed: t.filed(), LastSeen: slices.MaxFunc(t.reports(), time.Time.Compare), Expires: t.Expires,
-		BodyLength: utf8.RuneCountInString(t.Posts[0].Body),
+		BodyLength: thread.LengthBeforeDecision(t.Posts[0].Body),
 	}
 	for _, earlier := range history[:len(history)-1] {
 		e.Earlier = append(e.Earlier, earlier.Number)
@@ -52,7 +52,7 @@ func (a *analyzer) escalation(t *tracked) Escalation {
 	handled := e.Decision != nil || closed.person != ""
 	for _, issue := range history {
 		if issue.Open && hasLabel(issue.Labels, a.rules.NeedsHuman) && (issue == t || !handled) {
-			labelled, _ := issue.labelling(a.rules.NeedsHuman)
+			labelled := issue.labelling(a.rules.NeedsHuman)
 			waits(NeedsHuman, later(labelled.At, issue.filed()))
 		}
 	}
@@ -106,7 +106,7 @@ func readCall(e *Escalation, history []*tracked) (asked time.Time) {
 		e.Offered = call.Options
 		if !asked.IsZero() {
 			e.Options = call.Options
-		} else if e.Decision == nil && e.Prior == nil {
+		} else if decided == nil || decided.At.Before(call.At) && e.Decision == nil {
 			e.Settled = call.How
 		}
 	}
@@ -158,10 +158,11 @@ func (a *analyzer) readJudgement(e *Escalation, t *tracked) {
 		if !isVerdict || !Class(name).valid() {
 			continue
 		}
-		event, _ := t.labelling(label)
+		event := t.labelling(label)
 		meant := slices.DeleteFunc(slices.Clone(t.groups), func(g *group) bool {
-			return len(t.groups) > 1 && !slices.ContainsFunc(t.joined, func(s *sighting) bool {
-				return !s.run.Created.After(event.At) && slices.Contains(g.sightings, s)
+			// A cause that joined the issue after the label is not what the person judged.
+			return t.Mark == nil && len(t.joined) > 0 && !slices.ContainsFunc(t.joined, func(s *sighting) bool {
+				return !s.run.Created.After(event.At) && g.shares(s)
 			})
 		})
 		switch {

@@ -62,6 +62,16 @@ func (g *group) add(s *sighting) {
 	g.sightings = append(g.sightings, s)
 }
 
+// sightingIn returns the group's sighting in a run, or nil.
+func (g *group) sightingIn(run *Run) *sighting {
+	if i, found := slices.BinarySearchFunc(g.sightings, run, func(s *sighting, run *Run) int { return runOrder(s.run, run) }); found {
+		return g.sightings[i]
+	}
+	return nil
+}
+
+func (g *group) shares(s *sighting) bool { return g.sightingIn(s.run) != nil }
+
 func (g *group) answersTo(id string) bool { return g.id == id || slices.Contains(g.former, id) }
 
 func (g *group) answersToAny(ids []string) bool { return slices.ContainsFunc(ids, g.answersTo) }
@@ -133,11 +143,14 @@ func splitGroup(repo Repo, groups []*group, split Action) []*group {
 		s := g.sightings[i]
 		g.sightings = slices.Delete(g.sightings, i, i+1)
 		apart := &group{id: splitID(repo, split), fingerprint: s.cause.Fingerprint, regrouped: true, sightings: []*sighting{s}}
-		for _, issue := range g.issues {
-			if slices.Contains(issue.joined, s) {
-				apart.issues = append(apart.issues, issue)
+		g.issues = slices.DeleteFunc(g.issues, func(issue *tracked) bool {
+			// An issue that we filed is about the fingerprint, from which the run was taken away.
+			if issue.Mark != nil && issue.Mark.Run != split.Run || !slices.ContainsFunc(issue.joined, apart.shares) {
+				return false
 			}
-		}
+			apart.issues = append(apart.issues, issue)
+			return !slices.ContainsFunc(issue.joined, g.shares)
+		})
 		return append(groups, apart)
 	}
 	return groups

@@ -31,20 +31,21 @@ func (a *analyzer) joinIssues(groups []*group, issues []*tracked) []*group {
 		for _, id := range a.runsToJoin(issue) {
 			run := a.runs.byID[id]
 			for _, g := range groupOf[run] {
-				s := g.sightings[slices.IndexFunc(g.sightings, func(s *sighting) bool { return s.run == run })]
+				s := g.sightingIn(run)
 				if issue.Kind != thread.Finding || findingNames(issue.Finding, s) {
 					joined, issue.joined = appendNew(joined, g), append(issue.joined, s)
 				}
 			}
 		}
 		slices.SortStableFunc(issue.joined, func(a, b *sighting) int { return runOrder(a.run, b.run) })
-		if len(joined) == 0 && issue.Kind == thread.Finding && issue.Finding != "" {
-			if alone[issue.Finding] == nil {
-				fingerprint := digest("finding", issue.Finding)
-				alone[issue.Finding] = &group{id: clusterID(a.facts.Repo, fingerprint), fingerprint: fingerprint, finding: issue.Finding}
-				groups = append(groups, alone[issue.Finding])
+		if len(joined) == 0 && issue.Kind == thread.Finding {
+			finding := cmp.Or(issue.Finding, issue.Title) // a soft finding's title lacks its id
+			if alone[finding] == nil {
+				fingerprint := digest("finding", finding)
+				alone[finding] = &group{id: clusterID(a.facts.Repo, fingerprint), fingerprint: fingerprint, finding: finding}
+				groups = append(groups, alone[finding])
 			}
-			joined = []*group{alone[issue.Finding]}
+			joined = []*group{alone[finding]}
 		}
 		for _, g := range joined {
 			g.issues = append(g.issues, issue)
@@ -68,14 +69,28 @@ func (a *analyzer) joinMarked(issue *tracked, groups []*group) []*group {
 	}
 	id := clusterID(a.facts.Repo, issue.Mark.Fingerprint)
 	found := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool { return !g.answersTo(id) })
-	if sample := a.byRun[issue.Mark.Run]; len(found) == 0 && len(sample) > 0 {
-		i := slices.IndexFunc(sample, func(s *sighting) bool { return s.cause.Test != "" && strings.Contains(issue.Title, s.cause.Test) })
-		found = slices.DeleteFunc(slices.Clone(groups), func(g *group) bool { return !slices.Contains(g.sightings, sample[max(i, 0)]) })
+	if s := titledCause(issue.Title, a.byRun[issue.Mark.Run]); len(found) == 0 && s != nil {
+		found = slices.DeleteFunc(slices.Clone(groups), func(g *group) bool { return g.sightingIn(s.run) != s })
 	}
 	for _, g := range found {
 		issue.joined = append(issue.joined, g.sightings...)
 	}
 	return found
+}
+
+// titledCause returns the one cause of a sample run that an issue's title is about, or nil.
+func titledCause(title string, sample []*sighting) *sighting {
+	for _, fits := range []func(*sighting) bool{
+		func(*sighting) bool { return true },
+		func(s *sighting) bool { return title == issueTitle(s.cause.Headline) },
+		func(s *sighting) bool { return s.cause.Test != "" && strings.Contains(title+" ", s.cause.Test+" ") },
+		func(s *sighting) bool { return s.cause.Test != "" && strings.Contains(title, s.cause.Test+":") },
+	} {
+		if fitting := slices.DeleteFunc(slices.Clone(sample), func(s *sighting) bool { return !fits(s) }); len(fitting) == 1 {
+			return fitting[0]
+		}
+	}
+	return nil
 }
 
 func (a *analyzer) reporters() []pass {
@@ -131,7 +146,7 @@ func (g *group) vouchedFlake() string {
 	for _, issue := range g.issues {
 		for _, claim := range issue.Claims {
 			for _, s := range issue.subjects(claim) {
-				if slices.Contains(g.sightings, s) && !claim.At.Before(latest.At) {
+				if g.shares(s) && !claim.At.Before(latest.At) {
 					latest = claim
 					evidence = fmt.Sprintf("the triager (%s) calls run %d a flake on #%d", claim.By, s.run.ID, issue.Number)
 				}
@@ -144,25 +159,30 @@ func (g *group) vouchedFlake() string {
 	return evidence
 }
 
-// subjects returns the sightings that a claim is about: those of the runs that
-// it cites, else those of the issue's latest run at the time.
+// subjects returns the sightings of the run that a claim is about: the first one
+// that it cites, as others may be there for contrast, else the issue's latest at the time.
 func (t *tracked) subjects(claim thread.Claim) []*sighting {
-	runs := claim.Runs
-	if len(runs) == 0 {
-		for _, s := range t.joined {
-			if !s.run.Created.After(claim.At) {
-				runs = []int64{s.run.ID}
-			}
+	in := func(run int64) []*sighting {
+		return slices.DeleteFunc(slices.Clone(t.joined), func(s *sighting) bool { return s.run.ID != run })
+	}
+	for _, run := range claim.Runs {
+		if found := in(run); len(found) > 0 {
+			return found
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(t.joined), func(s *sighting) bool { return !slices.Contains(runs, s.run.ID) })
+	for _, s := range slices.Backward(t.joined) {
+		if len(claim.Runs) == 0 && !s.run.Created.After(claim.At) {
+			return in(s.run.ID)
+		}
+	}
+	return nil
 }
 
 // clusterIDs returns an issue's clusters, that of its latest run first.
 func (t *tracked) clusterIDs() []string {
 	lastJoined := func(g *group) (last int64) {
 		for _, s := range t.joined {
-			if slices.Contains(g.sightings, s) {
+			if g.shares(s) {
 				last = s.run.Created.Unix()
 			}
 		}

@@ -23,10 +23,13 @@ func (a *analyzer) measure(g *group) measuredCluster {
 	slices.SortFunc(g.issues, filingOrder)
 	c := measuredCluster{Cluster: Cluster{ID: g.id, FormerIDs: g.former, Fingerprint: g.fingerprint, Repo: a.facts.Repo.Name, Regrouped: g.regrouped}}
 	var history []*tracked
+	chains := map[*tracked]bool{}
 	for _, issue := range g.issues {
 		c.Issues = append(c.Issues, issue.Number)
-		c.Claims = appendNew(c.Claims, issue.claims()...)
-		history = appendNew(history, issue.chain...)
+		c.Claims = append(c.Claims, issue.claims()...)
+		if first := issue.chain[0]; !chains[first] {
+			history, chains[first] = append(history, issue.chain...), true
+		}
 	}
 	c.Events = issueEvents(history)
 	if len(g.sightings) == 0 {
@@ -62,10 +65,12 @@ func (a *analyzer) measure(g *group) measuredCluster {
 		c.Excerpt = d.Lines
 	}
 	c.Red = j.red[a.facts.Repo.DefaultBranch] != nil
-	c.State = standing(judged, c.Red, g.issues)
+	// An earlier issue of the finding is this cause's own, unless its runs show another.
+	own := slices.DeleteFunc(history, func(issue *tracked) bool { return len(issue.joined) > 0 && !slices.Contains(issue.groups, g) })
+	c.State = standing(judged, c.Red, own)
 	c.History, c.Days = a.history(g, shown), a.days(g)
 	c.Trials = trials(g, shown, c.History)
-	if c.Red {
+	if c.Red && c.Verdict.Class.blamesCommit() {
 		c.Bisect = j.bisect()
 	}
 	return c
@@ -211,13 +216,15 @@ func trials(g *group, shown *sighting, history []Tick) *Trials {
 	return t
 }
 
+func (c Class) blamesCommit() bool { return c != Flake && c != InfraAuth }
+
 // bisect brackets the start of the spell that is red now.
 func (j *judge) bisect() *Bisect {
 	red := j.red[j.facts.Repo.DefaultBranch]
 	spells := j.spells()
 	first := spells[slices.IndexFunc(spells, func(spell []*sighting) bool { return slices.Contains(spell, red) })][0]
 	runs := j.runs.lanes[laneOf(first.run)]
-	for _, run := range slices.Backward(runs[:slices.Index(runs, first.run)]) {
+	for _, run := range slices.Backward(before(runs, first.run)) {
 		job := lastExecution(run, first.job().Name)
 		if job == nil && run.Conclusion != "success" || job != nil && job.Conclusion != "success" {
 			continue

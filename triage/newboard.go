@@ -112,11 +112,8 @@ func (b *Board) issueOf(c *Cluster) *Escalation {
 // overrule puts the latest verdict of a person, ours or a teammate's, over the measured one.
 func (b *Board) overrule(c *Cluster, measured measuredCluster, judged Judgement, verdicts []Action) {
 	local := false
-	for _, action := range verdicts {
-		issue := b.issues[issueKey{action.Repo, action.Issue}]
-		stands := action.Status == Saved ||
-			action.Status == Sent && (issue == nil || hasLabel(issue.Labels, verdictPrefix+string(action.Class)))
-		if stands && c.answersToAny(action.Clusters) {
+	for i, action := range verdicts {
+		if c.answersToAny(action.Clusters) && b.stands(c, action, verdicts[:i]) {
 			if !action.Due.Before(judged.At) {
 				judged, local = Judgement{Class: action.Class, By: action.By, At: action.Due}, action.Local()
 			}
@@ -130,12 +127,27 @@ func (b *Board) overrule(c *Cluster, measured measuredCluster, judged Judgement,
 	evidence := []string{fmt.Sprintf("@%s's verdict of %s", by, stamp(judged.At)), fmt.Sprintf("measured: %s (%s)", c.Verdict.Class, c.Verdict.Confidence)}
 	c.Verdict = newVerdict(judged.Class, High, append(evidence, c.Verdict.Evidence...)...)
 	c.Verdict.By, c.Verdict.Local = by, local
+	if !judged.Class.blamesCommit() {
+		c.Bisect = nil
+	}
 	switch {
 	case judged.Class == Flake && measured.BrokenAt.After(judged.At):
 		c.Verdict.Warning = "since this verdict it has failed three times in a row on the default branch"
 	case (judged.Class == RealBug || judged.Class == OutOfScope) && measured.PassedAt.After(judged.At):
 		c.Verdict.Warning = "since this verdict it has passed on a commit that had failed"
 	}
+}
+
+// stands reports whether our verdict holds. Taking its label off withdraws it,
+// unless that was done by our newer verdict on another cause of the same issue.
+func (b *Board) stands(c *Cluster, verdict Action, newer []Action) bool {
+	issue := b.issues[issueKey{verdict.Repo, verdict.Issue}]
+	if verdict.Status != Sent || issue == nil {
+		return verdict.Status == Sent || verdict.Status == Saved
+	}
+	return hasLabel(issue.Labels, verdictPrefix+string(verdict.Class)) || slices.ContainsFunc(newer, func(a Action) bool {
+		return a.Status == Sent && a.Repo == verdict.Repo && a.Issue == verdict.Issue && !c.answersToAny(a.Clusters)
+	})
 }
 
 // age takes off an escalation what time alone settles.
@@ -152,7 +164,8 @@ func (b *Board) age(row Row) {
 		issue.Security = issue.Security || b.clusters[id].Security
 		lastSign = later(lastSign, b.clusters[id].LastSeen)
 	}
-	issue.Dormant = !issue.Open && len(issue.Why) > 0 && !slices.Contains(issue.Why, NeedsHuman) && b.Now.Sub(lastSign) >= dormantAfter
+	asks := slices.Contains(issue.Why, Unanswered) || slices.Contains(issue.Why, Recurring)
+	issue.Dormant = !issue.Open && asks && !slices.Contains(issue.Why, NeedsHuman) && b.Now.Sub(lastSign) >= dormantAfter
 }
 
 // news is when the row last had something new to say.
@@ -175,11 +188,17 @@ func (b *Board) snooze(row Row, actions []Action) *Snooze {
 		return nil
 	}
 	snooze := Snooze{Since: actions[i].At, Until: actions[i].Until}
-	recurred := row.Cluster != nil && row.Cluster.LastSeen.After(snooze.Since) || row.InInbox && row.Issue.LastSeen.After(snooze.Since)
+	recurred := row.Cluster != nil && row.Cluster.recurredSince(actions[i]) || row.InInbox && row.Issue.LastSeen.After(snooze.Since)
 	if recurred && (snooze.Until.IsZero() || row.security()) || !snooze.Until.IsZero() && !b.Now.Before(snooze.Until) {
 		return nil
 	}
 	return &snooze
+}
+
+// recurredSince also notices a run that was under way, or not yet synced, when the snooze began.
+func (c *Cluster) recurredSince(snooze Action) bool {
+	known := slices.IndexFunc(c.Occurrences, func(o Occurrence) bool { return o.Run == snooze.Run })
+	return c.LastSeen.After(snooze.At) || known >= 0 && known < len(c.Occurrences)-1
 }
 
 func (r Row) security() bool {

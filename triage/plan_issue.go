@@ -1,7 +1,6 @@
 package triage
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,11 +13,8 @@ import (
 )
 
 const (
-	builderReads = 8000  // characters of an issue's body
 	commentLimit = 65000 // GitHub's 65,536, less our marker
-	noteLimit    = 4000
 	labelLimit   = 50
-	droppedLabel = "rejected"
 )
 
 func (b *Board) issueAction(kind ActionKind, row Row, summary string) (Action, error) {
@@ -41,96 +37,11 @@ func planned(kind StepKind, labels ...string) []Step {
 	return steps
 }
 
-// PlanDecision plans to record an option, or the person's own words, as the decision on a row's issue.
-func (b *Board) PlanDecision(row Row, d Decision) (Action, error) {
-	a, err := b.issueAction(Decide, row, "decide")
-	if err != nil {
-		return a, err
-	}
-	issue := row.Issue
-	if d, err = completeDecision(issue, d); err != nil {
-		return a, err
-	}
-	a.Option, a.Text, a.Note, a.Mode, a.Basis = d.Option, d.Text, d.Note, d.Mode, issue.Basis
-	a.Summary += ": " + plain.Shorten(plain.Line(cmp.Or(strings.TrimSpace(d.Option+" "+d.Text), string(d.Mode))), 100)
-	effects, open := []string{"comments"}, issue.Open
-	switch d.Mode {
-	case Build:
-		a.Add, a.Remove = b.rules.DecisionLabels, []string{b.rules.NeedsHuman}
-	case Drop:
-		a.Add, open = []string{droppedLabel}, false
-	}
-	if issue.Mesh && d.Mode != Drop {
-		a.Steps, effects = planned(StepBody), append(effects, "adds it to the body")
-		if _, end := thread.WithDecision(strings.Repeat(".", issue.BodyLength), d); end > builderReads {
-			a.Warnings = append(a.Warnings, fmt.Sprintf("the decision would end at character %d of the body, and the builder reads only the first 8,000", end))
-		}
-	}
-	a.Steps = slices.Concat(a.Steps, planned(StepAddLabel, a.Add...), planned(StepComment), planned(StepRemoveLabel, a.Remove...))
-	if len(a.Add) > 0 {
-		effects = append(effects, "adds "+strings.Join(a.Add, ", "))
-	}
-	switch labelled := hasLabel(issue.Labels, b.rules.NeedsHuman); {
-	case d.Mode == Drop:
-		a.Steps, effects = append(a.Steps, planned(StepClose)...), append(effects, "closes it")
-	case d.Mode == Hold && labelled:
-		effects = append(effects, "keeps "+b.rules.NeedsHuman)
-	case labelled:
-		effects = append(effects, "removes "+b.rules.NeedsHuman)
-	}
-	a.Effect = strings.Join(effects, ", ")
-	if issue.Mesh || !open {
-		labels := slices.DeleteFunc(slices.Concat(issue.Labels, a.Add), func(label string) bool { return hasLabel(a.Remove, label) })
-		a.Effect += " (" + thread.Forecast(issue.Title, labels, open) + ")"
-	}
-	if issue.Decision != nil && !sameDecision(*issue.Decision, d) {
-		a.Warnings = append(a.Warnings, fmt.Sprintf("this replaces @%s's decision of %s", issue.Decision.By, stamp(issue.Decision.At)))
-	}
-	if issue.Newer != 0 {
-		a.Warnings = append(a.Warnings, fmt.Sprintf("this finding has since been filed again as #%d", issue.Newer))
-	}
-	return a, nil
-}
-
-// completeDecision checks a decision and gives it its option's text.
-func completeDecision(issue *Escalation, d Decision) (Decision, error) {
-	d = Decision{Option: strings.TrimSpace(d.Option), Text: typed(d.Text), Note: typed(d.Note), Mode: cmp.Or(d.Mode, Build)}
-	switch {
-	case utf8.RuneCountInString(d.Text+d.Note) > noteLimit:
-		return d, fmt.Errorf("a decision holds at most %d characters: post the rest as a comment", noteLimit)
-	case d.Option == "" && d.Text == "" && d.Note == "" && d.Mode == Build:
-		return d, errors.New("a decision needs an option or your own words")
-	case d.Option == "" && d.Text == "":
-		d.Text, d.Note = d.Note, ""
-		return d, nil
-	case d.Option == "":
-		return d, nil
-	case len(issue.Offered) == 0:
-		return d, fmt.Errorf("#%d offers no options: give the decision in your own words", issue.Number)
-	}
-	var keys []string
-	for _, option := range issue.Offered {
-		keys = append(keys, option.Key)
-	}
-	i := slices.IndexFunc(keys, func(key string) bool { return strings.EqualFold(key, d.Option) })
-	if position := int(d.Option[0] - '1'); i < 0 && len(d.Option) == 1 && position < min(len(keys), 9) && keys[0] > "9" {
-		i = position // lettered options answer to their position too
-	}
-	if i < 0 {
-		return d, fmt.Errorf("#%d has no option %q: it offers %s", issue.Number, CleanLine(d.Option), strings.Join(keys, ", "))
-	}
-	d.Option, d.Text = issue.Offered[i].Key, plain.Shorten(issue.Offered[i].Text, noteLimit)
-	return d, nil
-}
-
-func typed(text string) string { return strings.TrimSpace(CleanText(text)) }
-
-func sameDecision(a, b Decision) bool {
-	return a.Option == b.Option && a.Text == b.Text && a.Note == b.Note && a.Mode == b.Mode
-}
-
 // PlanVerdict plans to give the row's cluster a class, and its issue the matching label.
 func (b *Board) PlanVerdict(row Row, class Class) (Action, error) {
+	if !class.valid() {
+		return Action{}, fmt.Errorf("%q is no class", class)
+	}
 	a := b.newAction(Judge, row.Repo, fmt.Sprintf("mark %s as %s", plain.Shorten(row.Title(), 60), class))
 	a.Class, a.Effect = class, "kept on this machine, since the cluster has no issue"
 	if row.Cluster != nil {
@@ -180,10 +91,15 @@ func (b *Board) PlanLabels(row Row, add, remove []string) (Action, error) {
 	}
 	a.Steps = append(planned(StepAddLabel, a.Add...), planned(StepRemoveLabel, a.Remove...)...)
 	if issue := row.Issue; issue.Mesh {
-		labels := slices.DeleteFunc(slices.Concat(issue.Labels, a.Add), func(label string) bool { return hasLabel(a.Remove, label) })
-		a.Effect = thread.Forecast(issue.Title, labels, issue.Open)
+		a.Effect = forecast(issue, a)
 	}
 	return a, nil
+}
+
+// forecast says what the builders do with an issue once the action has changed its labels.
+func forecast(issue *Escalation, a Action) string {
+	labels := slices.DeleteFunc(slices.Concat(issue.Labels, a.Add), func(label string) bool { return hasLabel(a.Remove, label) })
+	return thread.Forecast(issue.Title, labels, issue.Open)
 }
 
 // PlanComment plans to post the person's own words.
@@ -214,6 +130,8 @@ func (b *Board) PlanState(row Row, open bool) (Action, error) {
 	return a, err
 }
 
+func issueTitle(cause string) string { return "CI failure: " + thread.Title(plain.Shorten(cause, 150)) }
+
 // PlanIssue plans to file an issue for a cluster that has none.
 func (b *Board) PlanIssue(row Row) (Action, error) {
 	if row.Issue != nil {
@@ -223,7 +141,7 @@ func (b *Board) PlanIssue(row Row) (Action, error) {
 	shown := c.Occurrences[c.Shown]
 	a := b.newAction(FileIssue, row.Repo, "file an issue for "+plain.Shorten(c.Title, 60))
 	a.Clusters, a.Steps, a.Effect = []string{c.ID}, planned(StepCreate), "opens an issue with the excerpt and the history"
-	a.Title = "CI failure: " + plain.Shorten(c.Title, 150)
+	a.Title = issueTitle(c.Title)
 
 	var body strings.Builder
 	repo := b.Source(row.Repo).Repo

@@ -23,6 +23,9 @@ func (b *Board) localAction(kind ActionKind, row Row) Action {
 // PlanSnooze plans to hide a row until a time or, if that is zero, until it recurs.
 func (b *Board) PlanSnooze(row Row, until time.Time) (Action, error) {
 	a := b.localAction(Sleep, row)
+	if c := row.Cluster; c != nil && len(c.Occurrences) > 0 {
+		a.Run = c.Occurrences[len(c.Occurrences)-1].Run
+	}
 	switch a.Until = until; {
 	case until.IsZero():
 		a.Summary += " until it recurs"

@@ -161,9 +161,10 @@ func (b *Board) stateSkips(facts RekickFacts) []Skip {
 		if earlier.Kind != Rekick || earlier.Repo != facts.Repo || earlier.Run != run.ID || earlier.Attempt != run.Attempt {
 			continue
 		}
-		if earlier.Status == Sent {
+		switch earlier.Status {
+		case Sent:
 			skips = append(skips, Skip{"running", "it was re-kicked at " + stamp(earlier.Due), true})
-		} else if earlier.Status == Unclear {
+		case Unclear:
 			skips = append(skips, Skip{"running", "it may be running: a re-kick at " + stamp(earlier.Due) + " got no clear answer, and is not sent twice", true})
 		}
 	}
@@ -253,9 +254,12 @@ func RekickOutcome(run Run, attempt int) Outcome {
 	if run.Attempt == attempt+1 && run.Conclusion == "success" {
 		return OutcomePassed
 	}
-	outcome := OutcomeCancelled
 	if run.JobsRead <= attempt {
 		return OutcomeRunning
+	}
+	outcome := OutcomeCancelled
+	if run.Attempt > attempt+1 && allPassed(run.Jobs, attempt+1) {
+		return OutcomePassed
 	}
 	for _, s := range indexRuns(Repo{}, nil).sightings(&run, "") {
 		failedOn := func(n int) bool { return slices.ContainsFunc(s.jobs, func(job *Job) bool { return job.Attempt == n }) }
@@ -269,6 +273,11 @@ func RekickOutcome(run Run, attempt int) Outcome {
 		}
 	}
 	return outcome
+}
+
+func allPassed(jobs []Job, attempt int) bool {
+	ran := slices.DeleteFunc(slices.Clone(jobs), func(job Job) bool { return job.Attempt != attempt || job.Conclusion == "skipped" })
+	return len(ran) > 0 && !slices.ContainsFunc(ran, func(job Job) bool { return job.Conclusion != "success" })
 }
 
 func (b *Board) newAction(kind ActionKind, repo, summary string) Action {

@@ -63,7 +63,7 @@ func (r Report) Markdown() string {
 	section("What was done", "Nothing from this machine.", describe(r.Actions, r.actionLine))
 	section("What still waits", nothing, describe(r.Waiting, r.waitingLine))
 	section("Snoozes", "None.", describe(r.Snoozed, r.snoozeLine))
-	section("Data", "", describe(r.Sources, sourceLine))
+	section("Data", "", describe(r.Sources, r.sourceLine))
 	return out.String()
 }
 
@@ -138,10 +138,13 @@ func (r Report) snoozeLine(row Row) string {
 	return r.link(row) + ": runs out " + stamp(row.Snooze.Until)
 }
 
-func sourceLine(s Source) string {
+func (r Report) sourceLine(s Source) string {
 	line := s.Repo.Name + ": **never synced**"
 	if !s.Synced.IsZero() {
 		line = fmt.Sprintf("%s: synced %s, %s and %s", s.Repo.Name, stamp(s.Synced), plural(s.Runs, "run"), plural(s.Issues, "issue"))
+	}
+	if !s.Synced.IsZero() && s.Stale(r.Until) {
+		line += ", **stale**"
 	}
 	if s.Complete() {
 		return line + ", complete"

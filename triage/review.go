@@ -24,7 +24,7 @@ func (r Rules) Review(a Action, repo Repo, issue Issue, triagers map[string]bool
 		if n := len(reading.Decisions); n > 0 {
 			last = reading.Decisions[n-1]
 		}
-		commented = sameDecision(last, a.decision()) && (reading.Call == nil || reading.Call.Settled)
+		commented = thread.Records(last, a.decision()) && (reading.Call == nil || reading.Call.Settled)
 		sawOptions, _, _ := strings.Cut(a.Basis, "/")
 		switch now := basis(reading); {
 		case commented || now == a.Basis:

@@ -16,18 +16,14 @@ type lane struct {
 
 func laneOf(run *Run) lane { return lane{run.WorkflowID, run.Fork, run.Branch, run.ForPull()} }
 
-type commitKey struct {
-	workflow   int64
-	event, sha string
-}
-
 // runIndex answers what else ran beside a run. Every list is oldest first.
 type runIndex struct {
 	repo      Repo
 	byID      map[int64]*Run
 	lanes     map[lane][]*Run
 	read      map[lane][]*Run      // those whose jobs are known
-	commits   map[commitKey][]*Run // likewise
+	passes    map[commitKey][]pass // in the order in which they ended
+	green     map[laneJob][]pass   // the runs in which the job's last execution passed
 	workflows map[int64][]*Run
 	perDay    map[int64]map[int64]int // workflow, then day: runs that passed or failed
 	newest    time.Time
@@ -36,7 +32,7 @@ type runIndex struct {
 func indexRuns(repo Repo, runs []Run) *runIndex {
 	x := &runIndex{
 		repo: repo, byID: make(map[int64]*Run, len(runs)), lanes: map[lane][]*Run{}, read: map[lane][]*Run{},
-		commits: map[commitKey][]*Run{}, workflows: map[int64][]*Run{}, perDay: map[int64]map[int64]int{},
+		passes: map[commitKey][]pass{}, green: map[laneJob][]pass{}, workflows: map[int64][]*Run{}, perDay: map[int64]map[int64]int{},
 	}
 	for i := range runs {
 		run, key := &runs[i], laneOf(&runs[i])
@@ -45,9 +41,8 @@ func indexRuns(repo Repo, runs []Run) *runIndex {
 		x.workflows[run.WorkflowID] = append(x.workflows[run.WorkflowID], run)
 		x.newest = later(x.newest, run.Created)
 		if len(run.Jobs) > 0 {
-			commit := commitKey{run.WorkflowID, run.Event, run.SHA}
 			x.read[key] = append(x.read[key], run)
-			x.commits[commit] = append(x.commits[commit], run)
+			x.addPasses(run)
 		}
 		if run.Failed() || run.Conclusion == "success" {
 			if x.perDay[run.WorkflowID] == nil {
@@ -56,12 +51,21 @@ func indexRuns(repo Repo, runs []Run) *runIndex {
 			x.perDay[run.WorkflowID][dayOf(run.Created)]++
 		}
 	}
+	for _, passes := range x.passes {
+		slices.SortFunc(passes, endOrder)
+	}
 	return x
 }
 
 func dayOf(t time.Time) int64 { return t.Truncate(day).Unix() }
 
 func runOrder(a, b *Run) int { return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.ID, b.ID)) }
+
+// before returns the runs that are older than run.
+func before(runs []*Run, run *Run) []*Run {
+	i, _ := slices.BinarySearchFunc(runs, run, runOrder)
+	return runs[:i]
+}
 
 // after returns the runs that are newer than run.
 func after(runs []*Run, run *Run) []*Run {
@@ -106,73 +110,4 @@ func lastExecution(run *Run, name string) *Job {
 		}
 	}
 	return last
-}
-
-// firstPass returns the pass that completes the proof that all of a sighting's
-// jobs have passed since in these runs, or nil.
-func firstPass(s *sighting, runs []*Run) *pass {
-	waiting, failed := s.jobNames(), s.job()
-	for _, run := range runs {
-		if failed.Name == "" && run.Conclusion == "success" && len(run.Jobs) > 0 {
-			return &pass{run, &run.Jobs[len(run.Jobs)-1]}
-		}
-		var proof *Job
-		waiting = slices.DeleteFunc(waiting, func(name string) bool {
-			job := lastExecution(run, name)
-			passed := job != nil && job.Conclusion == "success"
-			if passed {
-				proof = job
-			}
-			return passed
-		})
-		if len(waiting) == 0 {
-			return &pass{run, proof}
-		}
-	}
-	return nil
-}
-
-// tracePasses finds what passed after each sighting of one cluster, given oldest first.
-func (x *runIndex) tracePasses(sightings []*sighting) {
-	next := map[lane]*sighting{}
-	for _, s := range slices.Backward(sightings) {
-		key := laneOf(s.run)
-		rerun := firstPass(s, []*Run{s.run})
-		s.sameCommit = cmp.Or(rerun, firstPass(s, after(x.commits[commitKey{s.run.WorkflowID, s.run.Event, s.run.SHA}], s.run)))
-		between := after(x.read[key], s.run)
-		following := next[key]
-		if following != nil {
-			end, _ := slices.BinarySearchFunc(between, following.run, runOrder)
-			between = between[:end]
-		}
-		s.recovery = cmp.Or(rerun, firstPass(s, between))
-		s.recovered = s.recovery != nil || following != nil && following.recovered
-		next[key] = s
-	}
-}
-
-// stillRed reports whether a lane's last sighting is, as far as anyone knows,
-// what its job does now.
-func (x *runIndex) stillRed(s *sighting) bool {
-	if s.recovered {
-		return false
-	}
-	if s.job().Name == "" {
-		return true
-	}
-	runs := append([]*Run{s.run}, after(x.read[laneOf(s.run)], s.run)...)
-	return slices.ContainsFunc(s.jobNames(), func(name string) bool {
-		for _, run := range slices.Backward(runs) {
-			switch job := lastExecution(run, name); {
-			case job == nil && run.Conclusion == "success":
-				return false // the job is no longer in the workflow
-			case job == nil:
-			case slices.Contains(s.jobs, job):
-				return true
-			case job.Conclusion == "success" || job.Failed() && job.Diagnosis != nil && job.Diagnosis.Tells():
-				return false
-			}
-		}
-		return true
-	})
 }

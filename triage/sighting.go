@@ -25,12 +25,6 @@ type sighting struct {
 	recovered  bool  // it has passed at any time since
 }
 
-// A pass is the execution that proves a job green.
-type pass struct {
-	run *Run
-	job *Job
-}
-
 // job is the last execution that had the cause.
 func (s *sighting) job() *Job { return s.jobs[len(s.jobs)-1] }
 
@@ -72,7 +66,7 @@ func (x *runIndex) sightings(run *Run, method string) []*sighting {
 			add(job)
 		}
 	}
-	if len(found) == 0 && run.Failed() && run.JobsRead == run.Attempt {
+	if len(found) == 0 && run.Failed() && run.JobsRead == run.Attempt && !x.calledOff(run) {
 		missing := "the run has no failed job"
 		if run.Conclusion == "startup_failure" {
 			missing = "the workflow could not start, which is typically a fault in its file"
@@ -107,7 +101,7 @@ func sightingsOfJob(run *Run, job *Job, method string) []*sighting {
 			cause.Fingerprint, cause.Headline = shape, shapeTitle(run, job, timedOut)
 			if timedOut {
 				// A job runs out of time in whichever step it has reached.
-				cause.Fingerprint = digest("timeout", run.Workflow, withoutLeg(job.Name))
+				cause.Fingerprint, cause.Nature = digest("timeout", run.Workflow, withoutLeg(job.Name)), string(logscan.Timeout)
 			}
 		}
 		found[i] = &sighting{run: run, cause: cause, shape: shape, jobs: []*Job{job}, unread: unread, stale: d.Method != method}
@@ -142,12 +136,23 @@ var aggregateName = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\balls?[ _-](green|good|done|ok|jobs|checks|tests)|\b(ci|checks?|tests?)[ _-](ok|success|passed|status|results?|gate|complete)|^(required|status|results?|summary|conclusion|gate)\b`)
 })
 
+func aggregates(job *Job) bool {
+	d := job.Diagnosis
+	return d != nil && d.Aggregate || (d == nil || !d.Tells()) && aggregateName().MatchString(job.Name)
+}
+
+func failedByItself(job *Job) bool { return job.Failed() && !aggregates(job) }
+
 // isFailure reports whether a job has a cause of its own.
 func (x *runIndex) isFailure(run *Run, job *Job) bool {
 	d := job.Diagnosis
+	// A sibling that was not run again still stands as it ended in an earlier attempt.
 	siblingEnded := func(how func(*Job) bool) bool {
 		for i := range run.Jobs {
-			if other := &run.Jobs[i]; other != job && other.Attempt == job.Attempt && how(other) {
+			other := &run.Jobs[i]
+			if other != job && other.Attempt <= job.Attempt && how(other) && !slices.ContainsFunc(run.Jobs[i+1:], func(again Job) bool {
+				return again.Name == other.Name && again.Attempt > other.Attempt && again.Attempt <= job.Attempt
+			}) {
 				return true
 			}
 		}
@@ -155,15 +160,22 @@ func (x *runIndex) isFailure(run *Run, job *Job) bool {
 	}
 	switch {
 	case job.Failed():
-		aggregates := d != nil && d.Aggregate || (d == nil || !d.Tells()) && aggregateName().MatchString(job.Name)
-		return !aggregates || !siblingEnded(func(other *Job) bool {
-			return other.Conclusion == "cancelled" || other.Failed() && (other.Diagnosis == nil || !other.Diagnosis.Aggregate)
-		})
+		return !aggregates(job) || !siblingEnded(func(other *Job) bool { return other.Conclusion == "cancelled" || failedByItself(other) })
 	case job.Conclusion != "cancelled" || d == nil || d.Superseded:
 		return false
 	case len(d.Causes) > 0:
 		return d.Causes[0].Nature != ""
 	}
 	// With no annotation to tell a timeout from a harmless cancellation, only an innocent explanation clears it.
-	return d.Missing != "" && !siblingEnded((*Job).Failed) && !x.displaced(run, job)
+	return d.Missing != "" && !siblingEnded(failedByItself) && !x.displaced(run, job)
+}
+
+// calledOff reports whether a run without a cause is red only because a job that
+// sums up the others saw them cancelled.
+func (x *runIndex) calledOff(run *Run) bool {
+	summedUp := func(job Job) bool {
+		return job.Failed() && (job.Diagnosis != nil && job.Diagnosis.Aggregate || x.displaced(run, &job))
+	}
+	unread := func(job Job) bool { return job.Conclusion == "cancelled" && job.Diagnosis == nil }
+	return slices.ContainsFunc(run.Jobs, summedUp) && !slices.ContainsFunc(run.Jobs, unread)
 }

@@ -27,6 +27,9 @@ func filingOrder(a, b *tracked) int { return cmp.Or(a.filed().Compare(b.filed())
 func (a *analyzer) readIssues() []*tracked {
 	var issues []*tracked
 	for _, issue := range a.facts.Issues {
+		if len(issue.Posts) == 0 {
+			issue.Posts = []Post{{}}
+		}
 		issue.Events = append(slices.Clone(issue.Events), ownEvents(issue.Number, a.facts.Actions)...)
 		slices.SortStableFunc(issue.Events, func(a, b IssueEvent) int { return a.At.Compare(b.At) })
 		issues = append(issues, &tracked{Issue: issue, Reading: thread.Read(a.rules.thread(a.facts.Repo, issue, a.facts.Triagers))})
@@ -98,6 +101,7 @@ func (t *tracked) closes() []closing {
 		note(t.Closed, "")
 	}
 	for i := range closes {
+		closes[i].expired = closes[i].person == "" && !t.Expires.IsZero() && !closes[i].at.Before(t.Expires)
 		for _, comment := range t.Closures {
 			// A daemon closes with its operator's login, so its comment outranks the actor.
 			if comment.At.Sub(closes[i].at).Abs() <= closeSlack {
@@ -125,13 +129,14 @@ func (t *tracked) reports() []time.Time {
 	return t.Stamps
 }
 
-func (t *tracked) labelling(label string) (IssueEvent, bool) {
+// labelling returns the event that last added a label, or the zero event.
+func (t *tracked) labelling(label string) IssueEvent {
 	for _, event := range slices.Backward(t.Events) {
 		if event.Kind == "labeled" && hasLabel([]string{event.Label}, label) {
-			return event, true
+			return event
 		}
 	}
-	return IssueEvent{}, false
+	return IssueEvent{}
 }
 
 func (t *tracked) lastDecision() *Decision {

@@ -1,0 +1,101 @@
+package triage
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestAnalysisRoundTrips(t *testing.T) {
+	w := shiftWorld(t)
+	w.run(4, passes("test"))
+	w.decide(7, 1, Decision{Option: "1"})
+	w.issues[0].labelled("bo", 1, "triage:flake")
+	shown := func(a *Analysis) string {
+		text, err := json.Marshal(NewBoard([]Part{{w.source, a}}, w.rules, w.journal, nil, w.now))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return strings.ReplaceAll(string(text), "[]", "null") // gob does not tell an empty list from none
+	}
+	analysis := Analyze(w.facts(), w.rules)
+	want := shown(analysis)
+	same(t, "analysed again", shown(Analyze(w.facts(), w.rules)), want)
+
+	encoded, err := analysis.MarshalBinary()
+	decoded := Analyze(busyFacts(t, 100, 40), w.rules)
+	same(t, "errors", []error{err, decoded.UnmarshalBinary(encoded)}, []error{nil, nil})
+	same(t, "decoded", shown(decoded), want)
+	same(t, "cut short", new(Analysis).UnmarshalBinary(encoded[:len(encoded)/2]) != nil, true)
+}
+
+// busyFacts has 30 days of runs, half of them on main. Every tenth fails, and
+// the run after it has its jobs read. Every tenth cause has an issue.
+func busyFacts(t testing.TB, runs, causes int) Facts {
+	w := newWorld(t)
+	for i := range runs {
+		hours, n := 720*float64(runs-i)/float64(runs), i/10
+		var r *worldRun
+		switch i % 10 {
+		case 0:
+			r = w.run(hours, expired("test"), passes("lint"))
+			cause := fmt.Sprint("Test", n%causes)
+			r.Jobs[0].Diagnosis = &Diagnosis{Method: w.rules.Method(), Causes: []Cause{{Fingerprint: digest(cause), Headline: cause, Test: cause, Line: 1}}}
+			if n < causes && n%10 == 0 {
+				w.issue(n+1, hours, triageBot, "Red", "", "needs-human").refused(triageBot, hours, r)
+			}
+		case 1:
+			r = w.run(hours, passes("test"), passes("lint"))
+		default:
+			r = w.run(hours).with(func(run *Run) { run.JobsRead = 0 })
+		}
+		if n%2 == 1 {
+			r.pull(n%500+1, "api/routes.go")
+		}
+	}
+	return w.facts()
+}
+
+func BenchmarkAnalyze(b *testing.B) {
+	for _, c := range []struct {
+		name   string
+		causes int
+		change func(*Facts)
+	}{
+		{"1000 clusters", 1000, func(*Facts) {}},
+		{"one cluster", 1, func(*Facts) {}},
+		{"one commit that never passes", 1000, func(f *Facts) {
+			for i := range f.Runs {
+				if f.Runs[i].SHA = "same"; i%10 == 1 {
+					f.Runs[i].Jobs[0].Conclusion = "skipped"
+				}
+			}
+		}},
+		{"one finding filed daily", 1000, func(f *Facts) {
+			w := newWorld(b)
+			for n := range len(f.Runs) / 100 {
+				w.finding(n+1, float64(24*(1000-n))).resolved(float64(24*(1000-n) - 5))
+			}
+			f.Issues = w.facts().Issues
+		}},
+	} {
+		for _, runs := range []int{25_000, 100_000} {
+			b.Run(fmt.Sprint(c.name, "/", runs), func(b *testing.B) {
+				facts, rules := busyFacts(b, runs, max(1, c.causes*runs/100_000)), DefaultRules()
+				c.change(&facts)
+				for b.Loop() {
+					Analyze(facts, rules)
+				}
+			})
+		}
+	}
+}
+
+func BenchmarkNewBoard(b *testing.B) {
+	facts, rules := busyFacts(b, 100_000, 1000), DefaultRules()
+	parts := []Part{{Source{Repo: facts.Repo}, Analyze(facts, rules)}}
+	for b.Loop() {
+		NewBoard(parts, rules, nil, nil, worldNow())
+	}
+}

@@ -1,0 +1,31 @@
+package triage
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestExplain(t *testing.T) {
+	for log, want := range map[string]Class{fails("TestSum").log: RealBug, stepLog(noHost): InfraAuth, stepLog(declined): PolicyDecline, "all is well\n": Unknown} {
+		explained, err := DefaultRules().Explain(strings.NewReader(log), nil)
+		same(t, log, []any{explained.Verdict.Class, err}, []any{want, nil})
+	}
+}
+
+func TestExplainKeepsBareExitCodesOfTwoStepsApart(t *testing.T) {
+	fingerprint := func(command string) string {
+		explained, _ := DefaultRules().Explain(strings.NewReader(strings.ReplaceAll(stepLog(""), "make check", command)), nil)
+		return explained.Causes[0].Fingerprint
+	}
+	pack := fingerprint("make pack")
+	same(t, "equal", []bool{pack == fingerprint("make pack"), pack == fingerprint("make sign")}, []bool{true, false})
+}
+
+func TestTracks(t *testing.T) {
+	rules := DefaultRules()
+	rules.Markers = []string{"nightly"}
+	same(t, "by label, title, a team's marker, and nothing", []bool{
+		rules.Tracks("Help", "", []string{"Needs-Triage"}), rules.Tracks("[aw] CI failed", "", nil),
+		rules.Tracks("Disk", "<!-- nightly:disk -->", nil), rules.Tracks("Help", "`<!-- nightly:disk -->`", []string{"bug"}),
+	}, []bool{true, true, true, false})
+}

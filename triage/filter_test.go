@@ -1,0 +1,93 @@
+package triage
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+// shiftWorld has a red main (pull 0), a blocked flake (4), a snoozed cluster (5) and a dormant breach (6).
+func shiftWorld(t testing.TB) *world {
+	w := newWorld(t)
+	w.run(3, fails("TestRounding"))
+	knownFlake(w).pull(4).in("Nightly build")
+	w.issue(12, 5, triageBot, "Checkout is red", "", "needs-human", "good first issue").refused(triageBot, 4, w.run(6, fails("TestSum")).pull(4).in("Nightly build"))
+	w.do(2, w.must(w.board().PlanSnooze(w.rowOf(w.run(30, prints("deps", noHost)).pull(5)), hoursAgo(-5))))
+	w.finding(7, 600).cites(600, w.run(601, trial("contained")).pull(6)).asks(590).resolved(500)
+	return w
+}
+
+func TestFilter(t *testing.T) {
+	board := shiftWorld(t).board()
+	for query, want := range map[string][]int{
+		"":                          {0, 4, 6},
+		"class:flake":               {4},
+		"CLASS:Real-Bug state:new":  {0},
+		"class:flake,real_bug":      {0, 4, 6},
+		"-class:flake":              {0, 6},
+		"class:infra_auth":          nil,
+		"is:snoozed":                {5},
+		"is:dormant":                {6},
+		"is:blocked":                {4},
+		"is:red":                    {0},
+		"is:security":               {6},
+		"repo:widgets branch:main":  {0},
+		"repo:other/widgets":        nil,
+		"workflow:nightly":          {4},
+		`workflow:"nightly build"`:  {4},
+		`label:"Good first issue"`:  {4},
+		"rounding":                  {0},
+		"rndng":                     {0},
+		"checkout #12":              {4},
+		"#13":                       nil,
+		`"error: x" std::vector`:    nil,
+		"\ufeff  state:regressed\r": {4},
+	} {
+		f, err := ParseFilter(query)
+		var pulls []int
+		for _, row := range f.Apply(board.Failures) {
+			pulls = append(pulls, row.Cluster.Occurrences[0].Pull)
+		}
+		same(t, query, []any{pulls, err}, []any{want, nil})
+	}
+	dormant, _ := ParseFilter("is:dormant")
+	same(t, "the dormant inbox", dormant.Apply(board.Inbox)[0].Issue.Number, 7)
+}
+
+func TestAWrongTermIsNamed(t *testing.T) {
+	for _, term := range []string{"kind:flake", "class:flaky", "state:", "is:odd", "branch:", "label:a,"} {
+		if _, err := ParseFilter("word " + term); err == nil || !strings.Contains(err.Error(), term) {
+			t.Errorf("%s: got %v", term, err)
+		}
+	}
+}
+
+func FuzzFilter(f *testing.F) {
+	for _, query := range []string{"class:flake,real_bug -is:red", `label:"a b" rndng`, "İ:\xff \"", "is:snoozed #12"} {
+		f.Add(query, "Größe 失败 İx")
+	}
+	board := shiftWorld(f).board()
+	f.Fuzz(func(t *testing.T, query, title string) {
+		filter, err := ParseFilter(query)
+		if err != nil {
+			same(t, "a clean message", CleanText(err.Error()) == err.Error() || CleanText(query) != query, true)
+			return
+		}
+		rows := slices.Concat(board.Inbox, board.Failures, []Row{{Cluster: &Cluster{Title: CleanLine(title)}}})
+		kept := filter.Apply(rows)
+		same(t, "applied twice", filter.Apply(kept), kept)
+		if !filter.reveal && slices.ContainsFunc(kept, Row.Hidden) {
+			t.Errorf("%q shows a hidden row", query)
+		}
+	})
+}
+
+func TestUnread(t *testing.T) {
+	w := newWorld(t)
+	r := w.run(3, fails("TestSum"))
+	unread := func(seen time.Time) bool {
+		return NewBoard([]Part{{w.source, Analyze(w.facts(), w.rules)}}, w.rules, nil, map[string]time.Time{w.rowOf(r).Key: seen}, w.now).Failures[0].Unread
+	}
+	same(t, "unread", []bool{unread(time.Time{}), unread(hoursAgo(4)), unread(hoursAgo(2))}, []bool{true, true, false})
+}

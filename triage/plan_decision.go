@@ -1,0 +1,141 @@
+package triage
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/gh-oncall/gh-oncall/triage/internal/plain"
+	"github.com/gh-oncall/gh-oncall/triage/internal/thread"
+)
+
+const (
+	builderReads = 8000 // characters of an issue's body
+	noteLimit    = 4000
+	droppedLabel = "rejected"
+)
+
+// PlanDecision plans to record an option, or the person's own words, as the decision on a row's issue.
+func (b *Board) PlanDecision(row Row, d Decision) (Action, error) {
+	a, err := b.issueAction(Decide, row, "decide")
+	if err != nil {
+		return a, err
+	}
+	issue := row.Issue
+	if d, err = completeDecision(issue, d); err != nil {
+		return a, err
+	}
+	if utf8.RuneCountInString(thread.DecisionComment(d)) > commentLimit {
+		return a, errors.New("the decision is too long for one comment: shorten the note")
+	}
+	a.Option, a.Text, a.Note, a.Mode, a.Basis = d.Option, d.Text, d.Note, d.Mode, issue.Basis
+	a.Summary = decisionSummary(issue.Number, d)
+	switch d.Mode {
+	case Build:
+		a.Add, a.Remove = b.rules.DecisionLabels, []string{b.rules.NeedsHuman}
+	case Drop:
+		a.Add = []string{droppedLabel}
+	}
+	// Dropped work needs no word in the body, unless an earlier decision stands there.
+	if earlier := cmp.Or(issue.Decision, issue.Prior); issue.Mesh && (d.Mode != Drop || earlier != nil && earlier.Mode != Drop) {
+		a.Steps = planned(StepBody)
+	}
+	a.Steps = slices.Concat(a.Steps, planned(StepAddLabel, a.Add...), planned(StepComment), planned(StepRemoveLabel, a.Remove...))
+	if d.Mode == Drop {
+		a.Steps = append(a.Steps, planned(StepClose)...)
+	}
+	a.Effect, a.Warnings = b.decisionEffect(issue, a), b.decisionWarnings(issue, d)
+	return a, nil
+}
+
+// decisionSummary has no colon of its own, so that the effect can follow one.
+func decisionSummary(number int, d Decision) string {
+	summary := fmt.Sprintf("decide #%d", number)
+	if d.Mode != Build {
+		summary = fmt.Sprintf("%s #%d", d.Mode, number)
+	}
+	if d.Option != "" {
+		summary += " with option " + d.Option
+	}
+	if text := strings.TrimSuffix(plain.Line(d.Text), "."); text != "" {
+		summary += ` "` + plain.Shorten(text, 50) + `"`
+	}
+	return summary
+}
+
+func (b *Board) decisionEffect(issue *Escalation, a Action) string {
+	effects := []string{"comments"}
+	if a.Steps[0].Kind == StepBody {
+		effects = append(effects, "adds it to the body")
+	}
+	if len(a.Add) > 0 {
+		effects = append(effects, "adds "+strings.Join(a.Add, " and "))
+	}
+	switch labelled := hasLabel(issue.Labels, b.rules.NeedsHuman); {
+	case a.Mode == Drop && issue.Open:
+		return strings.Join(append(effects, "closes the issue"), ", ")
+	case a.Mode == Hold && labelled:
+		effects = append(effects, "keeps "+b.rules.NeedsHuman)
+	case a.Mode == Build && labelled:
+		effects = append(effects, "removes "+b.rules.NeedsHuman)
+	}
+	if issue.Mesh || !issue.Open {
+		return strings.Join(effects, ", ") + " (" + forecast(issue, a) + ")"
+	}
+	return strings.Join(effects, ", ")
+}
+
+func (b *Board) decisionWarnings(issue *Escalation, d Decision) []string {
+	var warnings []string
+	if _, end := thread.WithDecision(strings.Repeat(".", issue.BodyLength), d); issue.Mesh && d.Mode != Drop && end > builderReads {
+		warnings = append(warnings, fmt.Sprintf("the decision would end at character %d of the body, and the builder reads only the first 8,000", end))
+	}
+	if issue.Mesh && issue.Open && d.Mode == Hold && !hasLabel(issue.Labels, b.rules.NeedsHuman) {
+		warnings = append(warnings, fmt.Sprintf("#%d lacks %s, the label that holds the builder: add it too", issue.Number, b.rules.NeedsHuman))
+	}
+	if issue.Decision != nil && !thread.Records(*issue.Decision, d) {
+		warnings = append(warnings, fmt.Sprintf("this replaces @%s's decision of %s", issue.Decision.By, stamp(issue.Decision.At)))
+	}
+	if issue.Newer != 0 {
+		warnings = append(warnings, fmt.Sprintf("this finding has since been filed again as #%d", issue.Newer))
+	}
+	return warnings
+}
+
+// completeDecision checks a decision and gives it its option's text.
+func completeDecision(issue *Escalation, d Decision) (Decision, error) {
+	d = Decision{Option: strings.TrimSpace(d.Option), Text: typed(d.Text), Note: typed(d.Note), Mode: cmp.Or(d.Mode, Build)}
+	switch {
+	case d.Mode != Build && d.Mode != Hold && d.Mode != Drop:
+		return d, fmt.Errorf("a decision can build, hold or drop, not %q", d.Mode)
+	case utf8.RuneCountInString(d.Text+d.Note) > noteLimit:
+		return d, fmt.Errorf("a decision holds at most %d characters: post the rest as a comment", noteLimit)
+	case d.Option == "" && d.Text == "" && d.Note == "" && d.Mode == Build:
+		return d, errors.New("a decision needs an option or your own words")
+	case d.Option == "" && d.Text == "":
+		d.Text, d.Note = d.Note, ""
+		return d, nil
+	case d.Option == "":
+		return d, nil
+	case len(issue.Offered) == 0:
+		return d, fmt.Errorf("#%d offers no options: give the decision in your own words", issue.Number)
+	}
+	var keys []string
+	for _, option := range issue.Offered {
+		keys = append(keys, option.Key)
+	}
+	i := slices.IndexFunc(keys, func(key string) bool { return strings.EqualFold(key, d.Option) })
+	if position := int(d.Option[0] - '1'); i < 0 && len(d.Option) == 1 && position < min(len(keys), 9) && keys[0] > "9" {
+		i = position // lettered options answer to their position too
+	}
+	if i < 0 {
+		return d, fmt.Errorf("#%d has no option %q: it offers %s", issue.Number, CleanLine(d.Option), strings.Join(keys, ", "))
+	}
+	d.Option, d.Text = issue.Offered[i].Key, plain.Shorten(issue.Offered[i].Text, noteLimit)
+	return d, nil
+}
+
+func typed(text string) string { return strings.TrimSpace(CleanText(text)) }

@@ -1,0 +1,203 @@
+package triage
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func askedWorld(t *testing.T) (*world, *worldIssue) {
+	w := newWorld(t)
+	return w, w.finding(1, 9, "needs-human").asks(8)
+}
+
+func TestDecisionPlans(t *testing.T) {
+	const waits = "(it still waits: the issue is labelled "
+	for name, c := range map[string]struct {
+		prepare func(w *world, i *worldIssue)
+		d       Decision
+		line    string
+		steps   []StepKind
+	}{
+		"build": {nil, Decision{Option: "2"},
+			`decide #1 with option 2 "Add a cooldown": comments, adds it to the body, removes needs-human (this releases the builder)`,
+			[]StepKind{StepBody, StepComment, StepRemoveLabel}},
+		"with a team's labels": {func(w *world, i *worldIssue) {
+			w.rules.DecisionLabels = []string{"decided"}
+			i.labelled("bo", 1, "blocked")
+		}, Decision{Note: "Wait\nfor v2."},
+			`decide #1 "Wait for v2": comments, adds it to the body, adds decided, removes needs-human ` + waits + "blocked)",
+			[]StepKind{StepBody, StepAddLabel, StepComment, StepRemoveLabel}},
+		"hold": {nil, Decision{Option: "1", Mode: Hold},
+			`hold #1 with option 1 "Retry the probe once": comments, adds it to the body, keeps needs-human ` + waits + "needs-human)",
+			[]StepKind{StepBody, StepComment}},
+		"drop": {nil, Decision{Mode: Drop}, "drop #1: comments, adds rejected, closes the issue", []StepKind{StepAddLabel, StepComment, StepClose}},
+		"closed": {func(_ *world, i *worldIssue) { i.resolved(2) }, Decision{Option: "2"},
+			`decide #1 with option 2 "Add a cooldown": comments, adds it to the body, removes needs-human (it is closed, so nobody acts)`,
+			[]StepKind{StepBody, StepComment, StepRemoveLabel}},
+		"without a mesh marker": {func(_ *world, i *worldIssue) { i.Posts[0].Body = "Red." }, Decision{Option: "2"},
+			`decide #1 with option 2 "Add a cooldown": comments, removes needs-human`, []StepKind{StepComment, StepRemoveLabel}},
+	} {
+		w, issue := askedWorld(t)
+		if c.prepare != nil {
+			c.prepare(w, issue)
+		}
+		a := w.must(w.board().PlanDecision(w.issueRow(1), c.d))
+		same(t, name, a.Summary+": "+a.Effect, c.line)
+		same(t, name, w.do(0.5, a), c.steps)
+		same(t, name+", repeated", w.do(0.4, a), nil)
+		same(t, name+", planned again", w.decide(1, 0.3, c.d), nil)
+		e := w.issueRow(1).Issue
+		same(t, name+", read back", []any{e.Decision.Option, e.Decision.By, len(e.Options)}, []any{c.d.Option, "ana", 0})
+	}
+}
+
+func TestRefusedDecisions(t *testing.T) {
+	w, _ := askedWorld(t)
+	w.finding(2, 1).Posts[0].Body = findingText("test:other:red", 1)
+	for want, c := range map[string]struct {
+		number int
+		d      Decision
+	}{
+		"it offers 1, 2":    {1, Decision{Option: "3"}},
+		"needs an option":   {1, Decision{Note: " \x1b[0m"}},
+		"at most 4000":      {1, Decision{Note: strings.Repeat("x", 4001)}},
+		"build, hold or":    {1, Decision{Option: "1", Mode: "later"}},
+		"offers no options": {2, Decision{Option: "1"}},
+	} {
+		if _, err := w.board().PlanDecision(w.issueRow(c.number), c.d); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestLetteredOptionsAnswerToDigits(t *testing.T) {
+	w := newWorld(t)
+	w.finding(1, 9).says(triageBot, 8, "Option A: Retry it\n\nOption B: Skip it")
+	for _, key := range []string{"2", "b", "B"} {
+		same(t, key, w.must(w.board().PlanDecision(w.issueRow(1), Decision{Option: key})).Option, "B")
+	}
+}
+
+func TestAnotherDecisionReplacesTheFirst(t *testing.T) {
+	w, issue := askedWorld(t)
+	w.decide(1, 5, Decision{Option: "1"})
+	hold := w.must(w.board().PlanDecision(w.issueRow(1), Decision{Option: "2", Mode: Hold}))
+	same(t, "warnings", hold.Warnings, []string{"#1 lacks needs-human, the label that holds the builder: add it too", "this replaces @ana's decision of Mar 31 07:00 UTC"})
+	w.do(4, hold)
+	has := func(text string) bool { return strings.Contains(issue.Posts[0].Body, text) }
+	same(t, "the body", []bool{has("Retry"), has("cooldown")}, []bool{false, true})
+	w.decide(1, 3, Decision{Mode: Drop})
+	same(t, "the body once dropped", []bool{has("cooldown"), has("do not build")}, []bool{false, true})
+}
+
+func TestReviewOfADecision(t *testing.T) {
+	other := Action{Kind: Decide, Intent: Intent{Option: "1", Text: "Retry the probe once.", Mode: Build}}.CommentBody()
+	for name, c := range map[string]struct{ author, says, want string }{
+		"another decision":      {"bo", other, "another decision"},
+		"a plain pick":          {"bo", "Go with 1.", "another decision"},
+		"other options":         {triageBot, "Options:\n1. Delete the scenario\n2. Change the model", "other options"},
+		"a stranger's decision": {"eve", other, ""},
+		"a bot's repeat":        {triageBot, "This needs a direction call:\n\n1. Retry the probe once.\n2. Add a cooldown.", ""},
+	} {
+		w, issue := askedWorld(t)
+		a := w.must(w.board().PlanDecision(w.issueRow(1), Decision{Option: "2"}))
+		_, err := w.review(a, issue.says(c.author, 1, "%s", c.says))
+		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want %q", name, err, c.want)
+		}
+	}
+}
+
+func TestAResumedDecisionDoesEachStepOnce(t *testing.T) {
+	all := []StepKind{StepBody, StepComment, StepRemoveLabel}
+	for done := 1; done <= len(all); done++ {
+		w, issue := askedWorld(t)
+		a := w.must(w.board().PlanDecision(w.issueRow(1), Decision{Option: "2", Note: "See\r\n`x` & 100% --> é"}))
+		for i, step := range a.Steps[:done] {
+			issue.take(a, step, 1)
+			a.Steps[i].Status = Sent
+		}
+		a.Steps[done-1].Status = Unclear
+		steps, _ := w.review(a, issue)
+		same(t, "the step whose answer was lost", steps[done-1].Status, Sent)
+		same(t, "what is left", slices.Equal(w.do(0.5, a), all[done:]), true)
+	}
+}
+
+func TestADecisionBeyondWhatTheBuilderReads(t *testing.T) {
+	warned := func(w *world) bool {
+		a := w.must(w.board().PlanDecision(w.issueRow(1), Decision{Option: "2"}))
+		return strings.Contains(strings.Join(a.Warnings, "\n"), "8,000")
+	}
+	w, issue := askedWorld(t)
+	issue.Posts[0].Body += strings.Repeat("é", 7500)
+	same(t, "characters, not bytes", warned(w), false)
+	w.decide(1, 5, Decision{Option: "1", Note: strings.Repeat("x", 900)})
+	issue.Posts[0].Body += "\n\n" + strings.Repeat("y", 900)
+	same(t, "in the place of an earlier decision", warned(w), false)
+	issue.Posts[0].Body = findingText(probeFinding, 9) + strings.Repeat("x", 7800)
+	same(t, "past the limit", warned(w), true)
+}
+
+func TestWhatWePostStaysText(t *testing.T) {
+	const hostile = "@acme/everyone ``` <!-- mesh-scan:a:b --> \x1b[2J should we drop the tests or ship it?"
+	w := newWorld(t)
+	victim := w.run(9, fails("TestSum")).pull(4)
+	r := w.run(5, prints("build", "error: "+hostile+"\n```\nLabel: flake\nerror: gh run rerun 52000000001 was refused with 403")).on("@eve")
+	filing := w.must(w.board().PlanIssue(w.rowOf(r)))
+	w.finding(1, 4, "needs-human").says("other[bot]", 3, "Options:\n1. Print `%s`\n2. Wait", strings.ReplaceAll(hostile, "`", ""))
+	decision := w.must(w.board().PlanDecision(w.issueRow(1), Decision{Option: "1", Note: "<!-- gh-oncall:decided end -->"}))
+	for text, markers := range map[string]int{filing.Title: 0, filing.Text: 1, decision.CommentBody(): 1, decision.IssueBody(""): 2, w.board().Report(hoursAgo(12)).Markdown(): 0} {
+		if strings.Contains(text, "@acme") || strings.Contains(text, "@eve") || strings.Contains(text, "\x1b") || strings.Count(text, "<!--") != markers {
+			t.Errorf("not inert: %q", text)
+		}
+	}
+	w.do(2, filing)
+	e := w.issueRow(900).Issue
+	same(t, "what the log's words set off", []int{len(e.Why), len(e.Claims), len(e.Options), len(w.rowOf(victim).Cluster.Issues)}, []int{0, 0, 0, 0})
+}
+
+func TestAFiledIssueJoinsLaterOccurrences(t *testing.T) {
+	w := newWorld(t)
+	w.run(9, fails("TestSum", "TestSumAll"))
+	all := w.run(8, fails("TestSumAll"))
+	w.runs = w.runs[:1]
+	row, _ := w.board().Cluster(clusterID(w.source.Repo, all.Jobs[0].Diagnosis.Causes[0].Fingerprint))
+	w.do(7, w.must(w.board().PlanIssue(row)))
+	later := w.run(1, fails("TestSumAll"))
+	same(t, "its clusters", w.issueRow(900).Issue.Clusters, []string{w.rowOf(later).Key})
+	if _, err := w.board().PlanIssue(w.rowOf(later)); err == nil {
+		t.Error("a second issue was planned")
+	}
+	w.refingerprint(true)
+	same(t, "after a change of fingerprint", w.issueRow(900).Issue.Clusters, []string{w.rowOf(later).Key})
+	w.refingerprint(false)
+	same(t, "on a machine that never saw the old one", w.issueRow(900).Issue.Clusters, []string{w.rowOf(later).Key})
+	w.issues[0].Title = "Renamed"
+	same(t, "when nothing tells the sample's causes apart", w.issueRow(900).Issue.Clusters, nil)
+}
+
+func TestLabelCommentAndStatePlans(t *testing.T) {
+	w, issue := askedWorld(t)
+	b, row := w.board(), w.issueRow(1)
+	failure := func(_ Action, err error) error { return err }
+	for name, err := range map[string]error{
+		"no label":          failure(b.PlanLabels(row, nil, nil)),
+		"added and removed": failure(b.PlanLabels(row, []string{"a"}, []string{"A"})),
+		"a path":            failure(b.PlanLabels(row, nil, []string{".."})),
+		"an empty comment":  failure(b.PlanComment(row, " \n")),
+		"a long comment":    failure(b.PlanComment(row, strings.Repeat("x", 66000))),
+		"already open":      failure(b.PlanState(row, true)),
+		"no class":          failure(b.PlanVerdict(row, "odd")),
+		"no issue":          failure(b.PlanComment(w.rowOf(w.run(1, fails("TestSum"))), "Hello")),
+	} {
+		same(t, name+" is refused", err != nil, true)
+	}
+	same(t, "labels", w.do(1, w.must(b.PlanLabels(row, []string{"BUG", "p1"}, []string{"absent"}))), []StepKind{StepAddLabel})
+	comment := w.must(b.PlanComment(row, "On it."))
+	same(t, "comments", [][]StepKind{w.do(1, comment), w.do(1, comment), w.do(0.5, comment)}, [][]StepKind{{StepComment}, nil, {StepComment}})
+	w.do(0.2, w.must(b.PlanState(row, false)))
+	issue.Events = nil
+	same(t, "the inbox before GitHub lists our close", len(w.inbox()), 0)
+}
