@@ -144,11 +144,7 @@ func (j *judge) divideIntoEras() {
 			current, spellsIn = &era{proof: current.proof}, map[lane]int{}
 		}
 		if spell := starts[s]; spell != nil {
-			failures := 0
-			for _, member := range spell {
-				failures += member.failedAttempts()
-			}
-			if failures >= failuresOfABreak {
+			if failures := j.inARow(spell); failures >= failuresOfABreak {
 				current, mended = &era{streak: failures}, spell[len(spell)-1].recovery
 			}
 			// One break that reddens three workflows is still one spell.
@@ -160,6 +156,19 @@ func (j *judge) divideIntoEras() {
 		}
 		j.eras[s] = current
 	}
+}
+
+// inARow returns the most failures of a spell that are known to have no pass between them.
+func (j *judge) inARow(spell []*sighting) (most int) {
+	failures := 0
+	for i, s := range spell {
+		if i > 0 && j.runs.mayHavePassed(spell[i-1].run, s.run) {
+			failures = 0
+		}
+		failures += s.failedAttempts()
+		most = max(most, failures)
+	}
+	return most
 }
 
 func (j *judge) isSecurity(s *sighting) bool {

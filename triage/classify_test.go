@@ -261,3 +261,16 @@ func TestSecurityFailures(t *testing.T) {
 		}},
 	})
 }
+
+func TestUnreadGreenRunsAreNeitherAStreakNorSpells(t *testing.T) {
+	w := newWorld(t)
+	last := w.series("x.x.x", fails("TestTotal"))
+	for _, r := range w.runs {
+		if r.Conclusion == "success" {
+			r.Jobs, r.JobsRead = nil, 0
+		}
+	}
+	verdict := w.verdictOf(last)
+	same(t, "class", verdict.Class, RealBug)
+	same(t, "confidence, which three in a row would raise", verdict.Confidence, Medium)
+}

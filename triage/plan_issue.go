@@ -42,7 +42,7 @@ func (b *Board) PlanVerdict(row Row, class Class) (Action, error) {
 	if !class.valid() {
 		return Action{}, fmt.Errorf("%q is no class", class)
 	}
-	a := b.newAction(Judge, row.Repo, fmt.Sprintf("mark %s as %s", plain.Shorten(row.Title(), 60), class))
+	a := b.newAction(Judge, row.Repo, fmt.Sprintf("mark as %s: %s", class, plain.Shorten(row.Title(), 60)))
 	a.Class, a.Effect = class, "kept on this machine, since the cluster has no issue"
 	if row.Cluster != nil {
 		a.Clusters = []string{row.Cluster.ID}
@@ -52,7 +52,7 @@ func (b *Board) PlanVerdict(row Row, class Class) (Action, error) {
 	}
 	a.Issue, a.Add = row.Issue.Number, []string{verdictPrefix + string(class)}
 	a.Steps = verdictSteps(a.Add[0], row.Issue.Labels)
-	a.Effect = fmt.Sprintf("labels #%d %s", a.Issue, a.Add[0])
+	a.Summary, a.Effect = fmt.Sprintf("mark #%d as %s", a.Issue, class), "labels it "+a.Add[0]
 	if n := len(row.Issue.Clusters); n > 1 {
 		a.Warnings = []string{fmt.Sprintf("#%d has %d causes, so teammates see the label but not which one you mean", a.Issue, n)}
 	}

@@ -111,3 +111,13 @@ func lastExecution(run *Run, name string) *Job {
 	}
 	return last
 }
+
+// mayHavePassed reports whether the first green run between two runs of a lane is still unread.
+func (x *runIndex) mayHavePassed(from, to *Run) bool {
+	for _, run := range after(x.lanes[laneOf(from)], from) {
+		if run == to || run.Conclusion == "success" {
+			return run != to && run.JobsRead == 0
+		}
+	}
+	return false
+}

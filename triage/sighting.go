@@ -2,6 +2,7 @@ package triage
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -94,14 +95,15 @@ func sightingsOfJob(run *Run, job *Job, method string) []*sighting {
 		causes, unread = []Cause{{}}, d.Missing
 	}
 	found := make([]*sighting, len(causes))
+	workflow := fmt.Sprint(run.WorkflowID) // its name can change
 	for i, cause := range causes {
 		timedOut := cause.is(logscan.Timeout) || job.Conclusion == "timed_out"
-		shape := digest("shape", run.Workflow, withoutLeg(job.Name), withoutLeg(job.Step))
+		shape := digest("shape", workflow, withoutLeg(job.Name), withoutLeg(job.Step))
 		if cause.Fingerprint == "" {
 			cause.Fingerprint, cause.Headline = shape, shapeTitle(run, job, timedOut)
 			if timedOut {
 				// A job runs out of time in whichever step it has reached.
-				cause.Fingerprint, cause.Nature = digest("timeout", run.Workflow, withoutLeg(job.Name)), string(logscan.Timeout)
+				cause.Fingerprint, cause.Nature = digest("timeout", workflow, withoutLeg(job.Name)), string(logscan.Timeout)
 			}
 		}
 		found[i] = &sighting{run: run, cause: cause, shape: shape, jobs: []*Job{job}, unread: unread, stale: d.Method != method}
