@@ -139,3 +139,37 @@ func TestDoctor(t *testing.T) {
 	r = r.another(func(_ *Options, w *wiring) { w.token = "revoked" })
 	same(t, "a bad token", statuses()[0], "login:fail")
 }
+
+// Each file holds the same shift, as the release of its format stored it.
+func TestEveryReleasedFormatOpensWhole(t *testing.T) {
+	t.Parallel()
+	files, _ := filepath.Glob("../testdata/databases/format*.db")
+	if len(files) == 0 {
+		t.Fatal("no databases")
+	}
+	for _, file := range files {
+		folder := t.TempDir()
+		content, err := os.ReadFile(file)
+		if err == nil {
+			err = os.WriteFile(filepath.Join(folder, "oncall.db"), content, 0o600)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		r := newRigIn(t, folder)
+		r.clock.advance(time.Hour)
+		board := r.look()
+		same(t, "journal", results(board.Journal...), []string{"sent", "sent", "saved", "saved", "saved"})
+		same(t, "outcome", board.Journal[0].Outcome, triage.OutcomePassed)
+		judged := r.rowOf(7000000001)
+		same(t, "verdict", judged.Cluster.Verdict.Class, triage.InfraAuth)
+		same(t, "unread", judged.Unread, false)
+		same(t, "snoozed", r.rowOf(7000000002).Snooze != nil, true)
+		same(t, "merged", r.clusterOf(7000000003).ID, r.clusterOf(7000000004).ID)
+		same(t, "decision", r.issueRow(board.Journal[1].Issue).Issue.Decision.Text, "Quarantine it for a week.")
+		log, err := r.Log(t.Context(), repoName, judged.Cluster.Occurrences[0].JobID)
+		r.must(err)
+		holds(t, "log", log, "--- FAIL: TestJudged")
+		same(t, "requests", r.hub.Count(""), 0)
+	}
+}
