@@ -1,5 +1,7 @@
 package logscan
 
+import "slices"
+
 // automaton finds many literals in one pass, ignoring ASCII case (Aho-Corasick).
 // It is what keeps the rules' regular expressions off nearly every line.
 // "\n" in a literal stands for the start or the end of the text.
@@ -16,7 +18,7 @@ type state = uint16
 const (
 	// classes is more than the distinct bytes of all literals. An odd number of
 	// cache lines to a state spreads the states over the whole cache.
-	classes    = 160
+	classes    = 96
 	matchesBit = 1 << 15 // set in next when the state has matches
 )
 
@@ -33,20 +35,26 @@ func newAutomaton(literals []string) *automaton {
 	a := &automaton{next: make([][classes]state, 1, states), matches: make([][]uint16, 1, states), depth: make([]uint8, 1, states)}
 	// The commonest bytes come first, so that they share a state's first cache line.
 	used := a.addClasses("abcdefghijklmnopqrstuvwxyz ./-:", 0)
-	for id, literal := range literals {
+	for _, literal := range literals {
 		used = a.addClasses(literal, used)
-		var at state
-		for _, c := range []byte(literal) {
-			edge := &a.next[at][a.class[c]]
+		a.sizes = append(a.sizes, uint8(len(literal)))
+	}
+	// Level by level, so that the shallow states, where a scan spends its time, lie together.
+	reached := make([]state, len(literals))
+	for depth := range slices.Max(a.sizes) {
+		for id, literal := range literals {
+			if depth >= a.sizes[id] {
+				continue
+			}
+			edge := &a.next[reached[id]][a.class[literal[depth]]]
 			if *edge == 0 {
 				*edge = state(len(a.next))
-				a.next, a.matches = a.next[:len(a.next)+1], append(a.matches, nil)
-				a.depth = append(a.depth, a.depth[at]+1)
+				a.next, a.matches, a.depth = a.next[:len(a.next)+1], append(a.matches, nil), append(a.depth, depth+1)
 			}
-			at = *edge
+			if reached[id] = *edge; depth+1 == a.sizes[id] {
+				a.matches[*edge] = append(a.matches[*edge], uint16(id))
+			}
 		}
-		a.matches[at] = append(a.matches[at], uint16(id))
-		a.sizes = append(a.sizes, a.depth[at])
 	}
 	a.link(used)
 	return a
@@ -88,12 +96,12 @@ func (a *automaton) link(used uint8) {
 	}
 }
 
-// find appends the literals in text to hits.
-func (a *automaton) find(text string, hits []hit) []hit {
-	return a.findAround(text, 0, 0, hits)
+// find returns the literals in text.
+func (a *automaton) find(text string) []hit {
+	return a.findAround(text, 0, 0, nil)
 }
 
-// findAround is find without the literals that touch text[from:to].
+// findAround appends to hits what find would, without the literals that touch text[from:to].
 func (a *automaton) findAround(text string, from, to int, hits []hit) []hit {
 	edge := a.class['\n']
 	at, hits := a.run(a.next[0][edge], text[:from], 0, hits)
@@ -111,12 +119,9 @@ func (a *automaton) run(at state, text string, start int, hits []hit) (state, []
 	middle := (start + len(text)) / 2
 	left, right := text[start:middle], text[middle:]
 	var second state
-	for i := range len(left) {
-		at, second = next[at][class[left[i]]], next[second][class[right[i]]]
-		if (at|second)&matchesBit != 0 {
-			at, second = at&^matchesBit, second&^matchesBit
-			hits = a.collect(a.collect(hits, at, start+i+1), second, middle+i+1)
-		}
+	for i := 0; i < len(left); {
+		i, at, second = a.advance(left, right, i, at, second)
+		hits = a.collect(a.collect(hits, at, start+i), second, middle+i)
 	}
 	if len(right) > len(left) {
 		second = next[second][class[right[len(left)]]] &^ matchesBit
@@ -135,6 +140,21 @@ func (a *automaton) run(at state, text string, start int, hits []hit) (state, []
 		}
 	}
 	return second, hits
+}
+
+// advance reads on until either half has a match. It calls nothing, so that its
+// variables stay in registers.
+//
+//go:noinline
+func (a *automaton) advance(left, right string, i int, first, second state) (int, state, state) {
+	next, right := a.next, right[:len(left)]
+	for ; uint(i) < uint(len(left)); i++ {
+		first, second = next[first][a.class[left[i]]], next[second][a.class[right[i]]]
+		if (first|second)&matchesBit != 0 {
+			return i + 1, first &^ matchesBit, second &^ matchesBit
+		}
+	}
+	return i, first, second
 }
 
 func (a *automaton) collect(hits []hit, at state, end int) []hit {

@@ -21,7 +21,7 @@ func TestAutomatonFindsWhatAPlainSearchDoes(t *testing.T) {
 				}
 			}
 		}
-		got := newAutomaton(literals).find(text, nil)
+		got := newAutomaton(literals).find(text)
 		slices.SortFunc(got, func(a, b hit) int { return cmp.Or(a.end-b.end, a.literal-b.literal) })
 		if !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)

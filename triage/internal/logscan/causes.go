@@ -72,8 +72,8 @@ func (s *step) causes(tests []*finding) []explained {
 	case root != nil && (!cancelled || root == &s.diagnostics):
 		c := errorCause(root)
 		// An error that much output has followed is a guess, and no ground for blaming the network.
-		if c.Weak = c.Weak || score < weightGuess; score < weightGuess {
-			c.Nature = Code
+		if score < weightGuess || root == &s.fatal && s.progress-root.progress > maxShown {
+			c.Weak, c.Nature = true, Code
 		}
 		if killedByKernel().MatchString(c.headline.body) {
 			c.Nature = Exhausted
@@ -141,6 +141,10 @@ func errorCause(b *burst) explained {
 	f.message = cmp.Or(f.message, f.head.body)
 	message := f.fullMessage()
 	c := Cause{Headline: headline(message), Line: f.head.number, Nature: f.nature, Rule: f.source(), Weak: f.weight < weightException}
+	// "Chrome 120 ERROR" says who failed, and the line under it says how.
+	if f.rule == nil && f.detail == "" && len(f.lines) > 1 && f.lines[1].role != frame && strings.HasSuffix(message, "ERROR") {
+		f.detail = f.lines[1].body
+	}
 	file := relativePath(f.file)
 	if file != "" && !strings.Contains(message, path.Base(file)) {
 		c.Headline = headline(file + ": " + message)

@@ -8,7 +8,7 @@ import (
 
 // A line says what it is near its start or its end. The middle of a long one is
 // read only once the line is chosen.
-const judgedStart, judgedEnd = 160, 60
+const judgedStart, judgedEnd = 128, 48
 
 // line is a line of the log with what the tables say of it.
 type line struct {
@@ -71,7 +71,11 @@ func (c *classifier) classify(number int, text string) line {
 		l.role = frame
 		return l
 	}
-	from := min(len(l.body), judgedStart)
+	from := len(l.body)
+	if from > judgedStart {
+		// The first word may be a long path, with the telling part after it.
+		from = min(from, max(judgedStart, strings.IndexByte(l.body, ' ')+judgedEnd))
+	}
 	c.hits = c.book.finder.findAround(l.body, from, max(from, len(l.body)-judgedEnd), c.hits[:0])
 	if len(c.hits) == 0 && level < erroneous {
 		return l

@@ -56,7 +56,10 @@ func trimEnd(line []byte, one, other byte) []byte {
 // which drops the earlier states of a progress bar.
 func lastOverwrite(line []byte) []byte {
 	for {
-		start := bytes.LastIndexByte(line, '\r')
+		start := -1
+		if bytes.IndexByte(line, '\r') >= 0 { // much the faster search
+			start = bytes.LastIndexByte(line, '\r')
+		}
 		text := stripControls(line[start+1:])
 		if start < 0 || len(bytes.TrimSpace(text)) > 0 {
 			return text
@@ -80,11 +83,18 @@ func stripControls(line []byte) []byte {
 // stripColours removes the control sequences that start with opener. It is the
 // fast path for the only escapes that are common; plain.Text takes the rest.
 func stripColours(line []byte, opener string) []byte {
+	if bytes.IndexByte(line, opener[0]) < 0 {
+		return line
+	}
 	kept := line[:0]
 	for {
-		start := bytes.Index(line, []byte(opener))
+		start := bytes.IndexByte(line, opener[0])
 		if start < 0 {
 			return append(kept, line...)
+		}
+		if string(line[start:min(len(line), start+len(opener))]) != opener {
+			kept, line = append(kept, line[:start+1]...), line[start+1:]
+			continue
 		}
 		end := start + len(opener)
 		for end < len(line) && line[end] >= '0' && line[end] <= '?' {
@@ -99,7 +109,7 @@ func stripColours(line []byte, opener string) []byte {
 }
 
 func isPlain(line []byte) bool {
-	return isPrintable(line) && !bytes.Contains(line, []byte("^[["))
+	return isPrintable(line) && bytes.IndexByte(line, '^') < 0
 }
 
 func isPrintable(line []byte) bool {
@@ -124,7 +134,9 @@ func isPrintable(line []byte) bool {
 // which is the first on the line once the runner's has gone.
 func trimStamps(line []byte) []byte {
 	for {
-		line = bytes.TrimPrefix(line, []byte("\ufeff"))
+		if len(line) >= 3 && string(line[:3]) == "\ufeff" {
+			line = line[3:]
+		}
 		size := stampSize(line)
 		if size == 0 {
 			return line
@@ -141,7 +153,7 @@ func stampSize(line []byte) int {
 	if len(line) > 0 && line[0] == '[' {
 		at++
 	}
-	if len(line) <= at+len(shape) {
+	if len(line) <= at+len(shape) || line[at+10] != 'T' {
 		return 0
 	}
 	for i := range len(shape) {

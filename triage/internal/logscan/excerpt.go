@@ -24,6 +24,9 @@ func (s selection) pick(lines ...line) {
 func (s *step) excerpt(causes []explained) []Line {
 	picked := selection{}
 	picked.pick(causes[0].headline)
+	if s.ending.number > 0 && s.ending.rule.nature != Code {
+		picked.pick(s.ending)
+	}
 	if s.isActions() {
 		s.pickBriefly(picked, causes)
 	} else {

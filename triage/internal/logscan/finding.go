@@ -18,6 +18,7 @@ type finding struct {
 	test, suite, file string
 	message           string
 	detail            string // sets one failure apart from others with this message
+	behind            string // the kind of a test's innermost "Caused by"
 	nature            Nature
 	trials, failed    int
 	retried           bool
@@ -138,11 +139,14 @@ func (f *finding) addSequel(v view) {
 	if f.lines[len(f.lines)-1].role == frame || f.rule != nil && f.rule.extent != nested {
 		return
 	}
-	for offset := f.last - v.number + 1; v.at(offset).role == output; offset++ {
-		if len(f.sequel) == longest {
-			f.sequel = nil
+	start := f.last - v.number + 1
+	end := start
+	for ; v.peek(end).role == output; end++ {
+		if end-start == longest {
 			return
 		}
+	}
+	for offset := start; offset < end; offset++ {
 		f.sequel = append(f.sequel, *v.at(offset))
 	}
 }

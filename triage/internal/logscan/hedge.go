@@ -27,9 +27,9 @@ func (s *step) isSure(lead explained) bool {
 	switch {
 	case f.source() == "located" && s.wrapper.number > 0 && s.fatal.lead == f:
 		return true
-	case lead.Weak || lead.Nature == Timeout:
+	case lead.Weak:
 		return false
-	case f.role >= mention:
+	case f.role >= mention || f.role == verdict:
 		return len(f.lines) > 1
 	}
 	return f.weight >= weightTool
@@ -38,33 +38,13 @@ func (s *step) isSure(lead explained) bool {
 // hedges returns the lines of the explanations that lost, the likeliest first.
 func (s *step) hedges(lead explained) []line {
 	const detail = 2
-	var rivals []*finding
-	// Another command of the job failed too.
-	for _, other := range s.alsoFailed {
-		if causes := other.causes(other.tests()); len(causes) > 0 {
-			rivals = append(rivals, causes[0].findings[0])
-		}
+	if lead.Nature == Timeout {
+		last := s.recent.since(0)
+		return last[max(0, len(last)-detail):] // what it was doing when time ran out
 	}
-	rivals = append(rivals, s.fatal.lead)
 	sure := s.isSure(lead)
-	if !sure {
-		root, _ := s.root()
-		if root != nil {
-			rivals = append(rivals, root.lead)
-		}
-		rivals = append(rivals, s.diagnostics.lead, s.verdicts.lead)
-		for _, b := range s.bursts {
-			rivals = append(rivals, b.lead)
-		}
-		rivals = append(rivals, s.leads.earliest...)
-		for _, f := range s.leads.latest {
-			if f.weight >= weightError || f.last > lead.Line-maxShown {
-				rivals = append(rivals, f)
-			}
-		}
-	}
 	var lines []line
-	for _, f := range rivals {
+	for _, f := range s.rivals(lead, sure) {
 		if f != nil && !f.retried && !slices.Contains(lead.findings, f) {
 			lines = append(append(lines, f.head), first(detail, f.lines)...)
 		}
@@ -75,14 +55,38 @@ func (s *step) hedges(lead explained) []line {
 	if lead.Rule == ruleLastOutput || lead.Weak && s.leads.warning.number > lead.Line-maxShown {
 		lines = append(lines, s.leads.warning)
 	}
-	// What came after a doubtful error, or before a stall, may be the real story.
-	switch {
-	case lead.Nature == Timeout:
-		last := s.recent.since(0)
-		return append(last[max(0, len(last)-detail):], lines...)
-	case lead.Rule == ruleLastOutput:
+	if lead.Rule == ruleLastOutput {
 		return append(lines, s.recent.since(s.lastPass)...)
 	}
+	// What came after a doubtful error may be the real story.
 	after := s.recent.since(lead.Line)
 	return append(lines, after[max(0, len(after)-detail-1):]...)
+}
+
+// rivals are the other commands that failed and the first fatal error, and when
+// the lead is not sure, the step's other errors too.
+func (s *step) rivals(lead explained, sure bool) []*finding {
+	var rivals []*finding
+	for _, other := range s.alsoFailed {
+		if causes := other.causes(other.tests()); len(causes) > 0 {
+			rivals = append(rivals, causes[0].findings[0])
+		}
+	}
+	if rivals = append(rivals, s.fatal.lead); sure {
+		return rivals
+	}
+	if root, _ := s.root(); root != nil {
+		rivals = append(rivals, root.lead)
+	}
+	rivals = append(rivals, s.diagnostics.lead, s.verdicts.lead)
+	for _, b := range s.bursts {
+		rivals = append(rivals, b.lead)
+	}
+	rivals = append(rivals, s.leads.earliest...)
+	for _, f := range s.leads.latest {
+		if f.weight >= weightError || f.last > lead.Line-maxShown {
+			rivals = append(rivals, f)
+		}
+	}
+	return rivals
 }

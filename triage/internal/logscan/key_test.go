@@ -15,6 +15,11 @@ func jestFailure(file, test, message string) string {
 
 func javaFailure(message string) string { return "a.CartTest > loads FAILED\n    " + message + "\n" }
 
+func enforcer(dependency string) string {
+	return "Dependency convergence error for " + dependency + " paths to dependency are:\n\n" +
+		"[WARNING] Rule 0: DependencyConvergence failed with message:\nFailed while enforcing releasability. See above detailed error message."
+}
+
 func TestOneFailureHasOneKey(t *testing.T) {
 	for name, pair := range map[string][2]string{
 		"values":       {goFailure("a", "TestA", "got alice, want bob"), goFailure("a", "TestA", "got 7 rows, want 9")},
@@ -66,6 +71,9 @@ func TestTwoFailuresHaveTwoKeys(t *testing.T) {
 		"missing class": {javaFailure("java.lang.NoClassDefFoundError: shop/Cart"), javaFailure("java.lang.NoClassDefFoundError: shop/Tax")},
 		"test's root cause": {javaFailure("java.lang.IllegalStateException: no start\n    Caused by: a.NoPortException"),
 			javaFailure("java.lang.IllegalStateException: no start\n    Caused by: a.NoKeyException")},
+		"enforcer":    {enforcer("org.shop:prices:1.0"), enforcer("org.shop:tax:1.0")},
+		"who and how": {"Chrome 120 ERROR\n  lost the socket", "Chrome 120 ERROR\n  the page reloaded"},
+		"patches":     {"diff --git a/x b/x\n-one line", "diff --git a/x b/x\n-another"},
 		"lint rule":   {"FILE: a.php\n 1 | ERROR | [ ] Missing comment", "FILE: b.php\n 1 | ERROR | [ ] Missing comment"},
 		"root causes": {"java.lang.IllegalStateException: no start\nCaused by: a.NoPortException", "java.lang.IllegalStateException: no start\nCaused by: a.NoKeyException"},
 	} {

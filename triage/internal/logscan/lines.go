@@ -76,6 +76,9 @@ func (r *lineReader) read() ([]byte, bool) {
 
 // hideKey replaces the body of a private key that spans lines.
 func (r *lineReader) hideKey(line []byte) []byte {
+	if !r.inKey && (len(line) == 0 || line[len(line)-1] != '-') {
+		return line
+	}
 	if bytes.HasSuffix(line, []byte("PRIVATE KEY-----")) || bytes.HasSuffix(line, []byte("PRIVATE KEY BLOCK-----")) {
 		r.inKey = bytes.LastIndex(line, []byte("-----BEGIN")) > bytes.LastIndex(line, []byte("-----END"))
 		return line

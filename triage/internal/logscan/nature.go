@@ -32,7 +32,7 @@ func natureOf(aboutCode bool, texts ...string) Nature {
 	b := book()
 	best := len(b.literals)
 	for _, text := range texts {
-		for _, h := range b.finder.find(text, nil) {
+		for _, h := range b.finder.find(text) {
 			l := b.literals[h.literal]
 			if l.word == nil || l.word.nature == Code || h.literal >= best {
 				continue

@@ -33,23 +33,22 @@ func readHeading(f *finding, v view) bool {
 	return true
 }
 
-// summary recognises an error that counts other errors, or passes on a child's.
-var summary = lazy(`(?:^|[\s('])(?:[1-9]\d*|[Oo]ne or more|[Ss]ome|[Ss]everal)'? (?:[A-Za-z]+ ){0,2}(?:error|failure|problem|violation|issue|offen[cs]e|` +
-	`warning|link|reference|test|file|check|package|target)(?:s|\(s\)|\.|$| found| generated| detected)|(?i)\bsee (?:\w+ ){0,4}(?:above|report|output|logs?)\b|\bcommand (?:'.*' )?failed\b|` +
-	`returned (?:a )?non-zero|returned an error|\d+/\d+ failed|tests? (?:\w+ )?failed|too many retries`)
-
 // demoteSummary lets the errors that f sums up win. If none is found, the lines
 // around it tell its failure from others with the same summary.
 func (f *finding) demoteSummary(v view) {
-	if f.role != problem || f.detail != "" || f.nature != Code || !hasSummaryWord(f.head.body) ||
-		!summary().MatchString(f.head.body) || natureOf(false, f.head.body) != Code {
+	if f.role != problem || f.detail != "" || f.nature != Code || !isSummary(f.head.body) || natureOf(false, f.head.body) != Code {
 		return
 	}
 	if i := slices.IndexFunc(f.lines, func(l line) bool { return l.number > f.head.number && l.role != frame }); i >= 0 {
 		f.detail = f.lines[i].body
 		return
 	}
-	f.weight = min(f.weight, weightSummary)
+	// A known tool's last word still beats the advice that follows it.
+	if f.weight >= weightTool {
+		f.weight = weightError + 1
+	} else {
+		f.weight = min(f.weight, weightSummary)
+	}
 	for offset := v.skipBlanks(f.first-v.number-1, -1); len(f.leadIn) < tailLines && v.at(offset).role != boundary; offset-- {
 		l := v.at(offset)
 		if l.role == blank || l.role == pass || strings.HasPrefix(l.text, "$ ") || l.body == "##[endgroup]" {
@@ -61,13 +60,46 @@ func (f *finding) demoteSummary(v view) {
 	}
 }
 
-// hasSummaryWord keeps the pattern off most lines.
-func hasSummaryWord(text string) bool {
-	for i := 1; i+2 < len(text); i++ {
-		if isDigit(text[i-1]) && (text[i] == ' ' || text[i] == '\'') && (isLetter(text[i+1]) || text[i+1] == ' ') {
+// isSummary recognises an error that counts other errors, or passes on a child's.
+func isSummary(text string) bool {
+	const longest = 300
+	text = strings.ToLower(text[:min(len(text), longest)])
+	sinceCount, sinceSee, count, previous := longest, longest, "", ""
+	for word := range strings.SplitSeq(text, " ") {
+		word = strings.TrimRight(strings.TrimLeft(word, "('"), ".,:;!')")
+		sinceCount, sinceSee = sinceCount+1, sinceSee+1
+		switch word {
+		case "some", "several", "more":
+			sinceCount = 0
+		case "see":
+			sinceSee = 0
+		case "above", "report", "output", "log", "logs":
+			if sinceSee <= 5 {
+				return true
+			}
+		case "failed":
+			if previous == "command" || previous == "tests" {
+				return true
+			}
+		case "non-zero":
 			return true
+		default:
+			if word != "" && word[0] != '0' && isDigit(word[0]) && strings.Trim(word, "0123456789") == "" {
+				sinceCount, count = 0, word
+			} else if sinceCount <= 3 && isCounted(word, count == "1") {
+				return true
+			}
 		}
+		previous = word
 	}
-	return slices.ContainsFunc([]string{"ailed", "ee ", "eturned", "or more", "ome ", "everal", "retries"},
-		func(part string) bool { return strings.Contains(text, part) })
+	return false
+}
+
+func isCounted(word string, singular bool) bool {
+	noun := strings.TrimSuffix(strings.TrimSuffix(word, "s"), "(")
+	switch noun {
+	case "error", "failure", "problem", "violation", "issue", "offense", "warning", "link", "reference", "test", "file", "check", "package", "target":
+		return noun != word || singular
+	}
+	return false
 }

@@ -49,7 +49,8 @@ var (
 )
 
 func isWarning(l *line) bool {
-	return (l.level == warning || warningLine().MatchString(l.body)) && isSpecific(l.body) && !warningsCount().MatchString(l.body)
+	hinted := strings.Contains(l.body, "arn") || strings.Contains(l.body, "ARN")
+	return (l.level == warning || hinted && warningLine().MatchString(l.body)) && isSpecific(l.body) && !warningsCount().MatchString(l.body)
 }
 
 // readPromotedWarning makes the cause of "warnings are errors" the first of the

@@ -182,35 +182,6 @@ func readNpm(f *finding, v view) bool {
 	return true
 }
 
-// readMaven leaves out the advice that follows every failed goal.
-func readMaven(f *finding, _ view) bool {
-	if i := slices.IndexFunc(f.lines, func(l line) bool { return l.level < erroneous }); i > 0 {
-		f.lines, f.last = f.lines[:i], f.lines[i].number-1
-	}
-	if _, reason, _ := strings.Cut(f.message, ":"); !isSpecific(reason) && len(f.lines) > 1 {
-		f.detail = f.lines[1].body
-	}
-	return true
-}
-
-// readGradle joins the failed task to the innermost reason.
-func readGradle(f *finding, _ view) bool {
-	if len(f.lines) < 2 {
-		return false
-	}
-	f.lines = f.lines[1:]
-	f.head, f.message = f.lines[0], f.lines[0].body
-	for _, l := range f.lines[1:] {
-		if reason, ok := strings.CutPrefix(l.body, "> "); ok {
-			f.detail = reason
-		}
-	}
-	if f.detail != "" {
-		f.message, f.detail = f.message+" "+f.detail, ""
-	}
-	return true
-}
-
 func readTerraform(f *finding, v view) bool {
 	for offset := 1; strings.HasPrefix(v.at(offset).body, "│"); offset++ {
 		l := v.at(offset)

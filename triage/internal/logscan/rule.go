@@ -48,7 +48,8 @@ type rule struct {
 	name string
 	// hints are literals, split by "|", of which the line must hold one for the
 	// pattern to be tried. A hint without a capital matches in any case. "^" and
-	// "$" tie it to the line's first and last visible character; "¦" stands for "|".
+	// "$" tie it to the line's first and last visible character; "¦" stands for "|",
+	// and a closing "%d" for a digit.
 	hints    string
 	pattern  string // empty when a hint is enough
 	role     role
@@ -62,6 +63,7 @@ type rule struct {
 
 	index    int
 	compiled func() *regexp.Regexp
+	tester   func() *regexp.Regexp // the same without a closing ".*", which is slow and always matches
 }
 
 // lazy compiles a pattern on first use, which keeps start-up short.
@@ -82,6 +84,13 @@ type literal struct {
 	word  *word
 	size  int
 	exact string // a hint that has a capital, without its anchors
+
+	beforeDigit bool
+}
+
+// fits checks what the automaton does not of a hint that ends at end.
+func (l *literal) fits(body string, end int) bool {
+	return strings.HasSuffix(body[:min(end, len(body))], l.exact) && (!l.beforeDigit || end < len(body) && isDigit(body[end]))
 }
 
 var book = sync.OnceValue(func() *rulebook {
@@ -91,8 +100,13 @@ var book = sync.OnceValue(func() *rulebook {
 	anchors := strings.NewReplacer("^", "\n", "$ ", "$ ", "$", "\n", "¦", "|")
 	for i := range b.rules {
 		b.rules[i].index, b.rules[i].compiled = i, lazy(b.rules[i].pattern)
+		b.rules[i].tester = b.rules[i].compiled
+		if start, open := strings.CutSuffix(b.rules[i].pattern, ".*)"); open {
+			b.rules[i].tester = lazy(start + ")")
+		}
 		for hint := range strings.SplitSeq(b.rules[i].hints, "|") {
-			l, text := literal{rule: i}, anchors.Replace(hint)
+			text, beforeDigit := strings.CutSuffix(anchors.Replace(hint), "%d")
+			l := literal{rule: i, beforeDigit: beforeDigit}
 			if text != strings.ToLower(text) {
 				l.exact = strings.Trim(text, "\n")
 			}
@@ -112,13 +126,13 @@ var book = sync.OnceValue(func() *rulebook {
 func (b *rulebook) firstRule(body string, hits []hit, from int) *rule {
 	candidates := make([]int, 0, 16)
 	for _, h := range hits {
-		if l := b.literals[h.literal]; l.word == nil && l.rule >= from && strings.HasSuffix(body[:min(h.end, len(body))], l.exact) {
+		if l := &b.literals[h.literal]; l.word == nil && l.rule >= from && l.fits(body, h.end) {
 			candidates = append(candidates, l.rule)
 		}
 	}
 	slices.Sort(candidates)
 	for _, i := range slices.Compact(candidates) {
-		if r := &b.rules[i]; r.pattern == "" || r.compiled().MatchString(body) {
+		if r := &b.rules[i]; r.pattern == "" || r.tester().MatchString(body) {
 			return r
 		}
 	}

@@ -9,7 +9,8 @@ func passRules() []rule {
 		{name: "passed", role: pass, hints: "^--- PASS: |^--- SKIP: |^✓|^✔|^√|... ok$|^[       OK ]|^BUILD SUCCESS|^test result: ok.|" +
 			"^PASS$|^PASS: |^PASS |^PASSED |^XFAIL|^XPASS| XFAIL |^Successfully installed |^Successfully built |^(pass) "},
 		{name: "passed-after-name", role: pass, hints: " PASSED$| PASSED [| PASSED  | PASSED (| SKIPPED$| SKIPPED [| SKIPPED  | SKIPPED (| XFAIL$|: PASS$"},
-		{name: "tap-passed", role: pass, hints: "^ok |# todo|# skip", pattern: `^(?:ok \d|not ok .*# (?i:TODO|SKIP))`},
+		{name: "tap-passed", role: pass, hints: "^ok %d"},
+		{name: "tap-excused", role: pass, hints: "# todo|# skip", pattern: `^not ok `},
 		{name: "junit-class-passed", role: pass, hints: "Failures: 0, Errors: 0"},
 		{name: "cpanm-progress", role: noise, hints: "^Building and testing "},
 		{name: "test-started", role: noise, hints: "^=== RUN |^=== PAUSE |^=== CONT |^=== NAME |^# Subtest: |^[ RUN      ]| STARTED$| RERUN|^RERUN "},
@@ -47,10 +48,10 @@ func wrapperRules() []rule {
 			"returned a non-zero code|process didn't exit successfully|finished with non-zero exit value|" +
 			"^Done. Your build exited|^Your build has been stopped|^Executing the custom container implementation failed|" +
 			"command terminated with exit code|failed to run script step|^nox > Session|InvocationError|evaluation failed :("},
-		{name: "maven-advice", role: wrapper, hints: "^To see the full stack trace|^Re-run Maven|^For more information about|[Help 1] http|^-> [Help|" +
+		{name: "maven-advice", role: wrapper, hints: "^To see the full stack trace|^Re-run Maven|^For more information about|/display/MAVEN/|^-> [Help|" +
 			"^After correcting the problems|^mvn <|^Please refer to |There are test failures|There were test failures|^COMPILATION ERROR|. FAILURE [|^BUILD FAILURE"},
 		{name: "gradle", role: wrapper, hints: "^FAILURE: Build |^* Try:|^> Run with |^Run with --|^> Get more help"},
-		{name: "gradle-task", role: tally, hints: " FAILED$|^BUILD FAILED in ", pattern: `^(?:> Task \S+ FAILED$|BUILD FAILED in )`},
+		{name: "gradle-task", role: tally, hints: " FAILED$|^BUILD FAILED in ", pattern: `^(?:(?:> Task )?:\S+ FAILED$|BUILD FAILED in )`},
 		{name: "cargo", role: wrapper, hints: "^error: could not compile|^error: aborting due to|^error: test failed|^error: build failed|" +
 			"^Some errors have detailed|^error: 1 target failed|^error: failed to compile `|^error: process didn't|^error: Recipe `|^error: doctest failed|^error: test run failed"},
 		{name: "pip", role: wrapper, hints: "subprocess-exited-with-error|did not run successfully|metadata-generation-failed|^ERROR: Command errored out|" +

@@ -120,7 +120,7 @@ func tallyRules() []rule {
 		{name: "tally", role: tally, hints: "^Tests: |^Tests run: |^Test Suites: |^Test Files |^Tests  |^test result: FAILED|^FAILED (|^Failed!  - |^FAILURES!|^ERRORS!",
 			pattern: `(?i)\b[1-9]\d* (?:failed|failures?)|(?:failed|failures|errors)[:=] *[1-9]|^(?:FAILURES|ERRORS)!`},
 		{name: "pytest-tally", role: tally, hints: " failed| error", pattern: `^=* ?\d+ (?:(?:passed|skipped|deselected|warnings?), (?:.*, )?\d+ )?(?:failed|errors?)\b.* in [\d.]+ ?s`},
-		{name: "failure-count", role: tally, hints: " failure| failed",
+		{name: "failure-count", role: tally, hints: " failure$| failures$| failure,| failures,| failure (| failures (| failure /| failures /| failed$| failed,| failed (",
 			pattern: `^(?:\d+ [a-z]+(?:, | / ))+[1-9]\d* fail(?:ures?|ed)\b|^Executed \d+ tests?, with [1-9]`},
 		{name: "labelled-counts", role: tally, hints: " Failed: | Failures: ", pattern: `^(?:[\w ]+: +\d+[,.]? +){2,}Fail(?:ed|ures): +[1-9]`},
 		{name: "count", role: tally, hints: " examples, | tests, | runs, | specs, | tests completed, |^# fail |^ℹ fail |^Found |^✖ |^**Aggregate: ",

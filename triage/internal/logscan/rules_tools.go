@@ -1,6 +1,9 @@
 package logscan
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // toolRules know compilers, linters, package managers and interpreters.
 func toolRules() []rule {
@@ -18,11 +21,11 @@ func compilerRules() []rule {
 			pattern: `(?:^|\s|>)` + file + `(?:\([\d,]+\) ?:|:\d+:\d+ -| ?:) (?P<msg>(?:fatal )?error [A-Z]+\d+ ?:.*?)(?: \[\S+proj.*\])?$`},
 		{name: "maven-compiler", role: diagnostic, read: readSymbol, hints: ".java:[|.kt:[|.scala:[|.groovy:[", pattern: `^(?P<file>[^[]+):\[\d+(?:,\d+)?\] (?:error: )?(?P<msg>.*)`},
 		{name: "kotlinc", role: diagnostic, hints: "^e: ", pattern: `^e: (?:file://)?(?P<file>\S+\.kts?):? ?(?:\d+:\d+|\(\d+, \d+\):) (?P<msg>.*)`},
-		{name: "go-compiler", role: diagnostic, read: readUnindented, hints: ".go:", pattern: `^(?:vet: |Error: )?(?P<file>\S+\.go):\d+:\d+: (?P<msg>.*)`},
+		{name: "go-compiler", role: diagnostic, read: readUnindented, hints: ".go:%d", pattern: `^(?:vet: |Error: )?(?P<file>\S+\.go):\d+:\d+: (?P<msg>.*)`},
 		{name: "rustc", role: diagnostic, extent: paragraph, read: readArrow, hints: "^error[E", pattern: `^(?P<msg>error\[E\d+\]: .*)`},
 		{name: "arrow", role: diagnostic, extent: paragraph, read: readAboveArrow, hints: "^--> ", pattern: `^--> ` + file + `:\d+:\d+$`},
 		{name: "eslint", role: diagnostic, extent: alone, read: readFileAbove, hints: "  error  |  ✖  ", pattern: `^\d+:\d+ +(?:error|✖) +(?P<msg>.*)`},
-		{name: "python-linter", role: diagnostic, hints: ".py:|.pyi:", pattern: `^(?P<file>[^\s:]+):\d+:\d+: (?P<msg>[A-Z]+\d{3,4}\b.*)`},
+		{name: "python-linter", role: diagnostic, hints: ".py:%d|.pyi:%d", pattern: `^(?P<file>[^\s:]+):\d+:\d+: (?P<msg>[A-Z]+\d{3,4}\b.*)`},
 		{name: "tslint", role: diagnostic, hints: ".ts[|.tsx[|^ERROR: ", pattern: `^ERROR: (?:\(\S+\) )?(?P<file>\S+\.tsx?)(?:\[\d+, \d+\]:|:\d+:\d+ -) (?P<msg>.*)`},
 		{name: "xcpretty", role: diagnostic, hints: "^❌", pattern: `^❌\S* +` + file + `:\d+:\d+: (?P<msg>.*)`},
 		{name: "biome", role: diagnostic, read: readCrossed, hints: " ━━━", pattern: `^` + file + `(?::\d+:\d+)? (?:lint/|assist/|format |parse |organizeImports )`},
@@ -38,7 +41,7 @@ func buildToolRules() []rule {
 	return []rule{
 		{name: "maven", role: problem, weight: weightTool, extent: paragraph, read: readMaven, hints: "^Failed to execute goal ",
 			pattern: `^Failed to execute goal (?:\S+ \(.*?\) )?(?:on project )?(?P<msg>.*?)(?: -> \[Help \d\])?$`},
-		{name: "maven-enforcer", role: problem, weight: weightTool + 1, extent: paragraph, read: readReasonBelow, hints: " failed with message:$", pattern: `^Rule \d+: `},
+		{name: "maven-enforcer", role: problem, weight: weightTool + 1, extent: paragraph, read: readEnforcer, hints: " failed with message:$", pattern: `^Rule \d+: `},
 		{name: "gradle", role: problem, weight: weightTool, extent: section, read: readGradle, hints: "^* What went wrong:"},
 		{name: "announced", role: problem, weight: weightException, extent: paragraph, read: readReasonBelow,
 			hints: "^rake aborted!$|^Warning, treated as error:$"},
@@ -85,18 +88,21 @@ func crashRules() []rule {
 // generalRules know shapes that many tools share.
 func generalRules() []rule {
 	return []rule{
-		{name: "error", role: problem, weight: weightException, read: readArrow, hints: "^error: |^ERROR in |^FATAL: "},
+		{name: "error", role: problem, weight: weightException, read: readArrow, hints: "^error: |^ERROR in "},
 		{name: "numbered", role: verdict, weight: weightTool, notAfter: ruleOtherList, extent: paragraph, read: readNumberedBlock, hints: "^1) ", pattern: `^1\) (?P<msg>.*)`},
 		{name: "heading", role: verdict, weight: weightException, extent: alone, read: readHeading, hints: "failures|failed|failing|errors:$|errors =|problems:$",
 			pattern: `(?i)^\W*(?:failures|errors|problems|(?:failed|failing) (?:tests?|specs?|examples|scenarios|steps|checks)|the following \w+ (?:have )?failed|summary of failures)[\s:=*#-]*$`},
 		{name: "verdict", role: verdict, weight: weightTool, read: readVerdict, hints: "FAIL$|FAILED$|FAIL (|FAILED (|  ERROR$|  FAIL|^FAIL |^FAIL:|^[FAIL|*failed*",
 			pattern: `^(?:\S.*(?:\s\s|\.\.|:)\s*(?:FAIL|FAILED|\*failed\*)(?: \(.*\))?|\S+ \s+ERROR|\[?FAIL(?:ED)?[]:]? +\S.*|\S.* FAILED|\S+ \s+FAIL:? .*)$`},
 		{name: "crossed", role: problem, weight: weightError, hints: "^✖|^✗|^✘|^❌|^× |^✕|^⨯"},
-		{name: "located", role: problem, weight: weightError, read: readLocated, hints: locatedHints,
-			pattern: `^(?P<file>[^\s:(]+\.[A-Za-z]\w*)(?:(?::\d+){1,2}(?::? +|:)|: line \d+, col \d+, |\[\d+, \d+\]: )(?P<msg>[^\s\d].* .*)`},
+		{name: "located", role: problem, weight: weightError, read: readLocated, hints: locatedHints(),
+			pattern: `^(?P<file>[^\s:(]+\.[A-Za-z]\w*)(?:(?::\d+){1,2}(?::? +|:)|: line \d+, col \d+, |\[\d+, \d+\]: )(?P<msg>[^\s\d]\S*\s.*)`},
 	}
 }
 
-const locatedHints = ".c:|.h:|.cc:|.cpp:|.js:|.jsx:|.ts:|.tsx:|.py:|.rb:|.md:|.rst:|.yml:|.yaml:|.json:|.scala:|.java:|.erl:|.ex:|.lua:|.php:|.sh:|" +
-	".swift:|.kt:|.rs:|.hs:|.tex:|.css:|.scss:|.proto:|.pl:|.R:|.dart:|" +
-	".m:|.mm:|.hpp:|.cs:|.clj:|.coffee:|.vim:|.jl:|.exs:|.pm:|.vue:|.html:|.xml:|.groovy:|.toml:|.tf:|.mjs:|.less:"
+// locatedHints are a source file's extension with a line number after it.
+func locatedHints() string {
+	const extensions = "c h cc cpp hpp m mm cs rs swift dart java kt scala groovy clj hs erl ex exs js jsx mjs ts tsx vue coffee " +
+		"py rb php pl pm lua R jl sh vim tex md rst html xml css scss less json yml yaml toml tf proto"
+	return "." + strings.ReplaceAll(extensions, " ", ":%d|.") + ":%d|: line %d"
+}

@@ -27,6 +27,7 @@ type scanner struct {
 	// unmarked is a Travis command that failed without a word from Travis, as when
 	// a language's own script ends the job after printing its logs.
 	unmarked *step
+	doubtful *step // the last Travis command that printed an error and was not marked
 
 	steps        int
 	carriedOn    bool // a script passed after the failed step
@@ -115,7 +116,14 @@ func (s *scanner) begin(name string) {
 		if s.travis && s.unmarked == nil && done.endsBadly() {
 			s.unmarked = done
 		}
+		if s.travis && done.strength() >= weightError {
+			s.doubtful = done
+		}
 	case s.failed == nil || s.outranks(done):
+		// A silent check, such as `grep -q`, may be judging an earlier command's work.
+		if s.doubtful != nil && done.progress == 0 && done.strength() == 0 {
+			done.alsoFailed = []*step{s.doubtful}
+		}
 		s.failed, s.suspect, s.carriedOn = done, nil, false
 	case s.travis && len(s.failed.alsoFailed) < keptLeads:
 		s.failed.alsoFailed = append(s.failed.alsoFailed, done)
@@ -152,6 +160,9 @@ func (s *scanner) culprit() *step {
 	case s.suspect != nil:
 		s.suspect.suspected = true
 		return s.suspect
+	case s.doubtful != nil:
+		s.doubtful.suspected = true
+		return s.doubtful
 	}
 	return s.current
 }

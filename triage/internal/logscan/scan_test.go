@@ -48,6 +48,8 @@ func TestNoFailureGivesNoCause(t *testing.T) {
 		passedStep("./ci", "error: no cache, building afresh") + "Post job cleanup.\nCleaning up orphan processes\n",
 		"$ make\nerror: no cache\nThe command \"make\" exited with 0.\nDone. Your build exited with 0.\n",
 		"Tests: 0 failed, 3 passed\n=== 3 passed in 0.1s ===\nTests run: 3, Failures: 0, Errors: 0\n",
+		"[WARN] Cart.java:9: Missing a comment.\n[INFO] You have 0 Checkstyle violations.\n",
+		"Pending:\n\n  1) cart expects vouchers\n     # should be written\n\n3 examples, 0 failures, 1 pending\n",
 		"==== 3 passed, 1 xfailed in 0.1s ====\n",
 		"not ok 1 - vouchers # TODO\nok 2 - totals\n",
 	} {

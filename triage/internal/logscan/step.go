@@ -169,7 +169,7 @@ func (s *step) read(v view) *finding {
 				return f
 			}
 		}
-		book().judge(l, book().finder.find(l.body, nil), l.rule.index+1)
+		book().judge(l, book().finder.find(l.body), l.rule.index+1)
 		if l.role != problem && l.role != verdict && l.role != diagnostic && l.role != mention && l.role != report {
 			s.progress++
 			return nil

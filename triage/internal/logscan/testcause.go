@@ -47,12 +47,12 @@ func sharedError(f *finding) string {
 	if assertion().MatchString(f.message) {
 		return f.message
 	}
-	return normalise(strings.TrimSpace(f.message + " " + f.innermostKind()))
+	return normalise(strings.TrimSpace(f.message + " " + f.behind))
 }
 
 // errorKind adds to the kind of a test's error that of the error behind it.
 func (f *finding) errorKind() string {
-	return strings.TrimSpace(errorKind(f.message) + " " + f.innermostKind())
+	return strings.TrimSpace(errorKind(f.message) + " " + f.behind)
 }
 
 func (f *finding) innermostKind() string {

@@ -73,7 +73,7 @@ func (f *finding) absorb(later *finding) {
 	}
 	if len(later.lines) > 1 && len(f.lines) == 1 || f.message == "" && later.message != "" {
 		f.head, f.first, f.last, f.message, f.file = later.head, later.first, later.last, later.message, later.file
-		f.lines, f.featured = later.lines, later.featured
+		f.lines, f.featured, f.behind = later.lines, later.featured, later.behind
 	}
 }
 
@@ -97,7 +97,7 @@ func (s *step) takeTest(f *finding, kind role) {
 	if f.suite = relativePath(f.suite); f.message == "" {
 		f.findMessage()
 	}
-	if kind == report {
+	if f.behind = f.innermostKind(); kind == report {
 		s.reports.add(f)
 		s.mentions = testSet{}
 	} else if len(s.reports.findings) == 0 {
@@ -180,7 +180,7 @@ func (s *step) openList(v view) {
 		}
 		// Its entries may be in a form that only the general method can read.
 		if l := v.at(0); !s.hasTests() {
-			if book().judge(l, book().finder.find(l.body, nil), l.rule.index+1); l.role == verdict {
+			if book().judge(l, book().finder.find(l.body), l.rule.index+1); l.role == verdict {
 				s.takeFinding(v)
 			}
 		}
