@@ -297,7 +297,7 @@ POST /repos/acme/tiny/issues/5/labels 200 []
 		"ctrl+c at the prompt":    {"rekick 1", accepted, "[y/N]", ctrlC, 2, 0, `cancelled`},
 		"ctrl+c in a batch":       {"rekick 1 2 -y", accepted + limited, "rate limit", ctrlC, 2, 2, `1 +sent.*2 +skipped +cancelled`},
 		"ctrl+c keeps a refusal":  {"rekick 1 2 -y --watch", accepted + refused, "waiting for 1 run", ctrlC, 2, 2, `1 +sent +running.*error: rekick 2: refused`},
-		"ctrl+c between steps":    {"label 5 --add a --remove b -y", issue + slowed, "rate limit", ctrlC, 2, 2, `could not be taken back.*a +sent.*b +skipped +interrupted`},
+		"ctrl+c between steps":    {"label 5 --add a --remove b -y", issue + slowed, "rate limit", ctrlC, 2, 2, `a +sent.*b +skipped +interrupted`},
 		"ctrl+c in endless input": {"explain -", "", "paste the log", ctrlC, 2, 0, `cancelled`},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"context"
 	"strings"
 	"testing"
 	"time"
@@ -168,4 +169,30 @@ func TestAPersonsCloseEmptiesTheInbox(t *testing.T) {
 	same(t, "closed, and rows left", []any{r.hub.Issue(issue).Closed, len(r.look().Inbox)}, []any{true, 0})
 	r.act(r.look().PlanState(r.issueRow(issue), true))
 	same(t, "rows after reopening", len(r.look().Inbox), 1)
+}
+
+func TestAStoppedDecisionIsNotFinishedByAnotherProcess(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	issue := r.addCall()
+	r.synced()
+	plan, err := r.look().PlanDecision(r.issueRow(issue), triage.Decision{Option: "2"})
+	r.must(err)
+	first := r.another(nil)
+	_, ids := first.queued(0, plan)
+	ctx, stop := context.WithCancel(t.Context())
+	r.hub.Hook(func(request sim.Request) {
+		if request.Method == "PATCH" {
+			stop()
+		}
+	}, nil)
+	_, _ = first.Send(ctx, ids, nil)
+	stopped, err := first.Stop(t.Context(), ids)
+	r.must(err)
+	same(t, "result", results(stopped...), []string{"expired interrupted"})
+	r.must(first.Close())
+	adopted, err := r.Adopt(t.Context())
+	r.must(err)
+	same(t, "adopted", len(adopted), 0)
+	same(t, "writes", r.writeMethods(), []string{"PATCH"})
 }

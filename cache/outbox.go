@@ -2,6 +2,7 @@ package cache
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -109,6 +110,22 @@ func sameIntent(a, b triage.Action) bool {
 // Undo takes back those of the actions that are local or still queued, and returns how many.
 func (c *Cache) Undo(ctx context.Context, ids []int64) (int, error) { return c.store.Undo(ctx, ids) }
 
+// Stop takes back the queued ones among the actions, gives up the remaining
+// steps of one that has begun, and returns them all as they then stand.
+func (c *Cache) Stop(ctx context.Context, ids []int64) ([]triage.Action, error) {
+	_, err := c.store.Undo(ctx, ids)
+	actions, readErr := c.store.Actions(ctx, ids)
+	for _, a := range actions {
+		if a.Status == triage.Queued && err == nil {
+			_, err = c.giveUp(ctx, a, "interrupted", "it was stopped part-way: repeat it to send the remaining steps")
+		}
+	}
+	if readErr == nil {
+		actions, readErr = c.store.Actions(ctx, ids)
+	}
+	return actions, errors.Join(err, readErr)
+}
+
 // Hurry ends the undo wait of some actions.
 func (c *Cache) Hurry(ctx context.Context, ids []int64) error {
 	return c.store.Hurry(ctx, ids, c.now())
@@ -195,6 +212,7 @@ func (c *Cache) giveUp(ctx context.Context, a triage.Action, reason, detail stri
 	if slices.ContainsFunc(a.Steps, func(step triage.Step) bool { return step.Status == triage.Sending }) {
 		a = unclear(a, "its process ended while sending it")
 	}
+	a.Steps = abandonSteps(a.Steps, a.Reason)
 	return c.store.Advance(ctx, a, triage.Queued)
 }
 

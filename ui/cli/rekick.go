@@ -178,7 +178,8 @@ func (a *app) queueRekicks(ctx context.Context, plans []triage.Action) ([]triage
 	}
 	adopted, err := a.cache.Adopt(ctx)
 	if err != nil {
-		return nil, a.takeBack(ctx, actions, err)
+		_, err = a.takeBack(ctx, actions, err)
+		return nil, err
 	}
 	for _, action := range adopted {
 		a.say("taking over what an ended process left unsent: %s", action.Summary)

@@ -65,15 +65,16 @@ func (a *app) confirm(ctx context.Context, question string) error {
 func (a *app) submit(ctx context.Context, plans []triage.Action) ([]triage.Action, error) {
 	actions, err := a.cache.Submit(ctx, plans, 0)
 	if err != nil {
-		return nil, a.takeBack(ctx, actions, err)
+		_, err = a.takeBack(ctx, actions, err)
+		return nil, err
 	}
 	return actions, nil
 }
 
-// takeBack keeps what a stopped command has queued from being sent by a later one.
-func (a *app) takeBack(ctx context.Context, actions []triage.Action, cause error) error {
-	_, err := a.cache.Undo(context.WithoutCancel(ctx), pendingIDs(actions))
-	return errors.Join(cause, err)
+// takeBack keeps what a stopped command has queued from being sent by a later one, and returns how that ended.
+func (a *app) takeBack(ctx context.Context, actions []triage.Action, cause error) ([]triage.Action, error) {
+	stopped, err := a.cache.Stop(context.WithoutCancel(ctx), pendingIDs(actions))
+	return stopped, errors.Join(cause, err)
 }
 
 func pendingIDs(actions []triage.Action) (ids []int64) {
@@ -110,15 +111,7 @@ func (a *app) send(ctx context.Context, actions []triage.Action) ([]triage.Actio
 	ids := pendingIDs(actions)
 	sent, err := a.cache.Send(ctx, ids, a.deliveries(len(ids)))
 	if err != nil {
-		err = a.takeBack(ctx, actions, err)
-		ended, end := context.WithCancel(ctx)
-		end()
-		sent, _ = a.cache.Send(ended, ids, nil) // with its context ended it only reports
-		for _, action := range sent {
-			if action.Status == triage.Queued {
-				a.warn("%s %s could not be taken back: a dashboard or `gh-oncall rekick` in the next 15 minutes sends the rest", action.Kind, action.Target())
-			}
-		}
+		sent, err = a.takeBack(ctx, actions, err)
 	}
 	actions = slices.Clone(actions)
 	for i := range actions {
