@@ -20,6 +20,15 @@ const (
 // says, fetched once and then cached, and the run's cached audit findings. A
 // file that should be there and cannot be had gets a line that says why.
 func (c *Cache) RunEvidence(ctx context.Context, ref triage.RunRef) ([]string, error) {
+	return c.evidence(ctx, ref, !c.options.Offline)
+}
+
+// CachedEvidence is [Cache.RunEvidence] without asking GitHub.
+func (c *Cache) CachedEvidence(ctx context.Context, ref triage.RunRef) ([]string, error) {
+	return c.evidence(ctx, ref, false)
+}
+
+func (c *Cache) evidence(ctx context.Context, ref triage.RunRef, fetch bool) ([]string, error) {
 	_, stored, err := c.find(ctx, ref.Repo)
 	if err != nil {
 		return nil, err
@@ -33,9 +42,9 @@ func (c *Cache) RunEvidence(ctx context.Context, ref triage.RunRef) ([]string, e
 		return nil, err
 	}
 	if files := run.EvidenceFiles(); !cached && len(files) > 0 {
-		if lines, err = c.fetchEvidence(ctx, ref.Repo, run); c.options.Offline {
-			lines = []string{strings.Join(files, " and ") + " is not in the cache, and " + errOffline.Error()}
-		} else if err != nil {
+		if !fetch {
+			lines = []string{strings.Join(files, " and ") + " is not in the cache: the dashboard fetches it when the run is opened, unless --offline is set"}
+		} else if lines, err = c.fetchEvidence(ctx, ref.Repo, run); err != nil {
 			return nil, failing(err, "fetch %s", strings.Join(files, " and "))
 		}
 	}

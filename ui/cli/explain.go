@@ -71,15 +71,8 @@ func (a *app) explain(ctx context.Context, files []string, baseline string) erro
 	}
 	var results []explanationJSON
 	var errs []error
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		results, errs = a.explainFiles(settings.rules, files, baseline)
-	}()
-	select {
-	case <-ctx.Done(): // opening or reading a pipe can block for ever, so that is left behind
-		return ctx.Err()
-	case <-done:
+	if err := unlessStopped(ctx, func() { results, errs = a.explainFiles(settings.rules, files, baseline) }); err != nil {
+		return err
 	}
 	for _, result := range results {
 		if n := result.explained.LongLines; n > 0 {
@@ -130,6 +123,21 @@ func (a *app) explainFile(rules triage.Rules, file, baseline string) (triage.Exp
 		err = fmt.Errorf("%s: %w", file, err)
 	}
 	return explained, err
+}
+
+// unlessStopped waits for read, or leaves it behind when ctx ends: reading a pipe can block for ever.
+func unlessStopped(ctx context.Context, read func()) error {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		read()
+	}()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-done:
+		return nil
+	}
 }
 
 func (a *app) openInput(name string) (io.ReadCloser, error) {

@@ -117,7 +117,9 @@ func (in *gateInputs) add(ctx context.Context, arg string) error {
 	case slices.ContainsFunc(in.files, func(other fs.FileInfo) bool { return os.SameFile(info, other) }):
 		in.notes = append(in.notes, arg+" is named twice, and counts once")
 	default:
-		in.rolls, in.files = append(in.rolls, triage.ReadRolls(arg, file)...), append(in.files, info)
+		return unlessStopped(ctx, func() {
+			in.rolls, in.files = append(in.rolls, triage.ReadRolls(arg, file)...), append(in.files, info)
+		})
 	}
 	return nil
 }

@@ -102,7 +102,7 @@ func (d *document) healthSummary(h triage.Health) {
 	}
 	d.item("the period before", tallyWords(h.Previous))
 	if a := h.Audit; len(a.Findings) > 0 {
-		d.item("cached audit findings", severities(a), counted(len(a.NotInspected), "run")+" not inspected", "gh-oncall audit has more")
+		d.item("cached audit findings", severities(a), counted(len(a.NotInspected), "run")+" not inspected", asInvoked("`gh-oncall audit` has more"))
 	}
 }
 

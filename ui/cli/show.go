@@ -76,7 +76,7 @@ func (a *app) show(ctx context.Context, id string) error {
 	case run.Gone && run.Created.IsZero():
 		return fmt.Errorf("run %d is not on GitHub: it was deleted, or belongs to another repository", run.ID)
 	}
-	return a.showRun(board, ref, run)
+	return a.showRun(ctx, board, ref, run)
 }
 
 func detailOf(kind string, verdict triage.Verdict, claims []string, timeline []triage.Event) detailJSON {
@@ -139,7 +139,7 @@ func (a *app) showIssue(board *triage.Board, row triage.Row) error {
 	})
 }
 
-func (a *app) showRun(board *triage.Board, ref triage.RunRef, run triage.Run) error {
+func (a *app) showRun(ctx context.Context, board *triage.Board, ref triage.RunRef, run triage.Run) error {
 	verdict, clusters := board.Run(ref)
 	conclusion := cmp.Or(run.Conclusion, run.Status)
 	shown := runJSON{
@@ -160,6 +160,11 @@ func (a *app) showRun(board *triage.Board, ref triage.RunRef, run triage.Run) er
 	if verdict.Class != "" {
 		shown.Class, shown.Confidence = &verdict.Class, &verdict.Confidence
 	}
+	fromArtifacts, err := a.cache.CachedEvidence(ctx, ref)
+	if err != nil {
+		return err
+	}
+	verdict.Evidence = slices.Concat(verdict.Evidence, fromArtifacts)
 	detail := detailOf("run", verdict, claims, timeline)
 	detail.URL = board.Source(ref.Repo).Repo.RunURL(run.ID)
 	return emit(a, struct {
