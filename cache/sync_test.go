@@ -272,3 +272,25 @@ func TestAbilityToRerun(t *testing.T) {
 		same(t, test.token+" as "+test.role, r.synced().Rerun, test.want)
 	}
 }
+
+func TestARefusedReadNamesItsOwnGrant(t *testing.T) {
+	t.Parallel()
+	r := newRig(t).another(func(_ *Options, w *wiring) { w.token = "github_pat_x" })
+	r.hub.Inject("GET issues$", sim.Always, sim.Fault{Status: 403, Message: "Resource not accessible by personal access token"})
+	holds(t, "gap", r.synced().Gaps[0].Detail, "Issues: read (issues=read)")
+}
+
+func TestTheTokenFollowsNoPointerToAnotherHost(t *testing.T) {
+	t.Parallel()
+	elsewhere := "https://" + sim.BlobHost + "/blobs/elsewhere"
+	for name, fault := range map[string]sim.Fault{
+		"link":     {Header: map[string]string{"Link": "<" + elsewhere + `>; rel="next"`}},
+		"redirect": {Status: 307, Header: map[string]string{"Location": elsewhere}},
+	} {
+		r := newRig(t)
+		r.hub.Inject("GET issues$", sim.Always, fault)
+		r.addCall()
+		same(t, name+": gaps", gapKinds(r.synced()), []string{"issues"})
+		same(t, name+": requests to the other host", r.hub.Count("elsewhere"), 0)
+	}
+}

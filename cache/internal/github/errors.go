@@ -94,7 +94,7 @@ func (h *Host) transportError(ctx context.Context, err error) error {
 }
 
 // refusal reads a reply that is no success. A 403 has many causes, which only its headers and message tell apart.
-func (h *Host) refusal(response *http.Response) *Error {
+func (h *Host) refusal(r request, response *http.Response) *Error {
 	message, status, header := messageOf(response), response.StatusCode, response.Header
 	e := &Error{Kind: Rejected, Message: fmt.Sprintf("GitHub says %q (HTTP %d)", message, status)}
 	says := func(text string) bool { return strings.Contains(strings.ToLower(message), text) }
@@ -122,7 +122,7 @@ func (h *Host) refusal(response *http.Response) *Error {
 	case says("cannot be retried"):
 		e.Kind = NoRetry
 	case says("not accessible by"), says("must have"), says("scope"), says("permission"):
-		e.Kind, e.Fix = Permission, h.grantFix(header, says("must have"))
+		e.Kind, e.Fix = Permission, h.grantFix(r, header, says("must have"))
 	}
 	return e
 }
@@ -152,13 +152,25 @@ func (h *Host) askedWait(header http.Header) time.Duration {
 	return 0
 }
 
-func (h *Host) grantFix(header http.Header, role bool) string {
-	grant := cmp.Or(triage.CleanLine(header.Get("X-Accepted-GitHub-Permissions")), "actions=write to re-kick, issues=write for issues")
+// grantFix names what a refused request lacks: the person's role, a classic token's scope, or a finer grant.
+func (h *Host) grantFix(r request, header http.Header, role bool) string {
+	area, level := "Actions", "write"
+	switch path := strings.TrimPrefix(r.url, h.base); {
+	case strings.Contains(path, "/issues"), strings.Contains(path, "/labels"):
+		area = "Issues"
+	case strings.Contains(path, "/pulls"):
+		area = "Pull requests"
+	}
+	if r.method == http.MethodGet {
+		level = "read"
+	}
+	accepted := cmp.Or(triage.CleanLine(header.Get("X-Accepted-GitHub-Permissions")), strings.ToLower(strings.ReplaceAll(area, " ", "_"))+"="+level)
+	grant := fmt.Sprintf("the repository permission %s: %s (%s)", area, level, accepted)
 	switch {
 	case role:
-		return "ask for write access to the repository"
+		return fmt.Sprintf("it takes %s access to the repository, and a token with the repo scope or %s", level, grant)
 	case strings.HasPrefix(h.Token, "ghp_"), strings.HasPrefix(h.Token, "gho_"):
-		return fmt.Sprintf("add the repo scope with `gh auth refresh --scopes repo`, or grant a fine-grained token Actions write (%s)", grant)
+		return "add the repo scope with `gh auth refresh --scopes repo`, or use a token with " + grant
 	}
-	return fmt.Sprintf("grant the token this repository permission: %s (a re-kick takes \"Actions: read and write\")", grant)
+	return "grant the token " + grant
 }

@@ -50,7 +50,7 @@ func (c *Client) exchange(ctx context.Context, r request, handle func(context.Co
 	if status < 300 || r.method == http.MethodGet && (status == http.StatusNotModified || status == http.StatusFound) {
 		return handle(ctx, response)
 	}
-	return h.refusal(response)
+	return h.refusal(r, response)
 }
 
 // send makes one request, which ends whenever the other side stays silent for too long.
