@@ -7,7 +7,7 @@ import (
 )
 
 // A line says what it is near its start or its end. The middle of a long one is
-// read only once the line is chosen.
+// read only if its prefix calls it an error, or once the line is chosen.
 const judgedStart, judgedEnd = 128, 48
 
 // line is a line of the log with what the tables say of it.
@@ -71,8 +71,11 @@ func (c *classifier) classify(number int, text string) line {
 		l.role = frame
 		return l
 	}
+	if level < warning && isTransfer(l.body) {
+		return l
+	}
 	from := len(l.body)
-	if from > judgedStart {
+	if from > judgedStart && level < erroneous {
 		// The first word may be a long path, with the telling part after it.
 		from = min(from, max(judgedStart, strings.IndexByte(l.body, ' ')+judgedEnd))
 	}
@@ -105,6 +108,17 @@ func trimIndent(text string) string {
 		text = text[1:]
 	}
 	return text
+}
+
+// isTransfer recognises Maven's download lines, which are much of
+// a log and say nothing, whatever words their addresses hold.
+func isTransfer(body string) bool {
+	rest, ok := strings.CutPrefix(body, "Download")
+	if !ok {
+		return strings.HasPrefix(body, "Progress (")
+	}
+	rest = strings.TrimPrefix(strings.TrimPrefix(rest, "ing"), "ed")
+	return strings.HasPrefix(rest, ": http") || strings.HasPrefix(rest, " from ") && strings.Contains(rest, ": http")
 }
 
 func isFrame(body string, indent int) bool {

@@ -113,6 +113,9 @@ func isPlain(line []byte) bool {
 }
 
 func isPrintable(line []byte) bool {
+	for len(line) > 0 && line[0] == '\t' {
+		line = line[1:]
+	}
 	// Eight bytes at a time, for as long as all are between ' ' and '~'.
 	const ones = 0x0101010101010101
 	for len(line) >= 8 {

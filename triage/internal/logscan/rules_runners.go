@@ -69,6 +69,8 @@ func jvmRules() []rule {
 		{name: "surefire-class", role: suiteStart, hints: "<<< FAILURE!|<<< ERROR!", pattern: `^Tests run: .*<<< \w+!(?: -+ in (?P<suite>\S+))?`},
 		{name: "surefire", role: report, suiteOf: "surefire-class", extent: paragraph, read: readSurefire, hints: "<<< FAILURE!|<<< ERROR!",
 			pattern: `^(?P<test>.+?) +(?:-- )?Time elapsed: `},
+		{name: "randomized-testing", role: report, read: optional(below(1, `^> Throwable #1: (?P<msg>.*)`)), hints: " <<<$",
+			pattern: `^(?:FAILURE|ERROR) +[\d.]+s (?:J\d+ +)?\| (?P<suite>\w+)[. ](?P<test>[^{]+?)(?: \{.*)? <<<$`},
 		{name: "surefire-flakes", role: recovered, extent: section, hints: "^Flakes:$|^Flaked tests:$"},
 		{name: ruleSurefireList, role: list, extent: alone, hints: "^Failed tests:|^Tests in error:"},
 		{name: "gradle-test", role: report, hints: " FAILED$", pattern: `^(?P<suite>[\w.$ ]+?) > (?P<test>.+) FAILED$`},
