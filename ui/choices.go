@@ -41,7 +41,11 @@ func (m *model) choices(row triage.Row, width, height int) choices {
 	case issue.Settled != "":
 		p.field("Settled", p.text(issue.Settled, good))
 	case row.InInbox && slices.ContainsFunc(issue.Why, func(why triage.Why) bool { return why != triage.BlockedRerun }):
-		p.field(label, p.led(m.theme.Key.Draw(m.key(keymap.Decide)), "records a decision in your own words; the thread lists no options"))
+		does := "records a decision in your own words; the thread lists no options"
+		if issue.Prior != nil {
+			does = "repeats the earlier decision, or records another"
+		}
+		p.field(label, p.led(m.theme.Key.Draw(m.key(keymap.Decide)), does))
 	}
 	if len(p.lines) > 0 && height-len(p.lines) >= 8 {
 		p.lines = append([]string{" " + m.theme.Rule.Draw(cells.Repeat("╌", width-2))}, p.lines...)
@@ -60,7 +64,7 @@ func (p *page) options(row triage.Row, height int) (lines []string, offered int)
 		offered = min(offered, height-len(effect))
 	}
 	if len(effect) == 0 && height < 2 {
-		return p.text("Too small for the options; "+p.m.key(keymap.Open)+" zooms in", caution)[:1], 0
+		return p.text(p.m.key(keymap.Decide)+" lists options", caution)[:1], 0
 	}
 	if more := len(options) - offered; more > 0 && offered+len(effect) < height {
 		effect = append(p.text(fmt.Sprintf("%d more under %s", more, p.m.key(keymap.Decide)), quiet)[:1], effect...)

@@ -3,6 +3,8 @@ package ui
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -43,12 +45,28 @@ func (m *model) openDecision(target) tea.Cmd {
 
 func modes() []triage.Mode { return []triage.Mode{triage.Build, triage.Hold, triage.Drop} }
 
+// chosen returns the answer meant. Own words that only name an option, such as "2", are that option.
+func (d *decideDialog) chosen() int {
+	if d.cursor > 0 {
+		return d.cursor
+	}
+	name := strings.TrimPrefix(strings.ToLower(strings.TrimSuffix(d.input.value(), ".")), "option ")
+	options := d.row.Issue.Offered
+	if at := slices.IndexFunc(options, func(o triage.Option) bool { return strings.EqualFold(o.Key, name) }); at >= 0 {
+		return at + 1
+	}
+	if position, err := strconv.Atoi(name); err == nil && position > 0 && position <= len(options) {
+		return position
+	}
+	return 0
+}
+
 func (d *decideDialog) decision() triage.Decision {
-	decision := d.answers[d.cursor].decision
+	decision := d.answers[d.chosen()].decision
 	decision.Mode = d.mode
-	if d.cursor == 0 {
+	if d.chosen() == 0 {
 		decision.Text = d.input.value()
-	} else {
+	} else if d.cursor > 0 {
 		decision.Note = d.input.value()
 	}
 	return decision
@@ -56,7 +74,13 @@ func (d *decideDialog) decision() triage.Decision {
 
 func (d *decideDialog) takesText() bool { return true }
 
-func (d *decideDialog) scroll(_ *model, by int) { d.cursor = clamp(d.cursor+by, len(d.answers)) }
+func (d *decideDialog) scroll(_ *model, by int) {
+	from := d.chosen()
+	if from != d.cursor { // the text named an option, and is no note
+		d.input.field.Reset()
+	}
+	d.cursor = clamp(from+by, len(d.answers))
+}
 
 func (d *decideDialog) press(m *model, key tea.KeyMsg) tea.Cmd {
 	switch key = typed(key); key.Type {
@@ -85,7 +109,7 @@ func (d *decideDialog) press(m *model, key tea.KeyMsg) tea.Cmd {
 func (d *decideDialog) draw(m *model, width, height int) (string, []string) {
 	in, preview := d.input, d.decision()
 	in.placeholder = "a note, if you like"
-	if d.cursor == 0 {
+	if d.chosen() == 0 {
 		in.placeholder = "your decision"
 		if preview.Text == "" {
 			preview.Text = in.placeholder
@@ -105,11 +129,11 @@ func (d *decideDialog) draw(m *model, width, height int) (string, []string) {
 	at := 0
 	for i, a := range d.answers {
 		limit := 2
-		if i == d.cursor {
+		if i == d.chosen() {
 			at, limit = len(answers), 4
 		}
 		for _, line := range cells.Head(cells.Wrap(triage.CleanLine(a.label), width-1), limit, width-1) {
-			answers = append(answers, m.listLine(line, i == d.cursor, width))
+			answers = append(answers, m.listLine(line, i == d.chosen(), width))
 		}
 	}
 	title := fmt.Sprintf("Decide #%d %s", d.row.Issue.Number, d.row.Title())

@@ -13,9 +13,6 @@ import (
 	"github.com/gh-oncall/gh-oncall/ui/internal/cells"
 )
 
-// badgeLife is how long a row goes on showing what was done to it.
-const badgeLife = 10 * time.Minute
-
 func troubled(s triage.Status) bool {
 	return s == triage.Skipped || s == triage.Refused || s == triage.Unclear || s == triage.Expired
 }
@@ -151,6 +148,11 @@ func (m *model) inFlight() []batch {
 	return flying
 }
 
+// paused reports whether a rate limit holds any write.
+func (m *model) paused() bool {
+	return slices.ContainsFunc(m.inFlight(), func(b batch) bool { return b.paused.After(m.now) })
+}
+
 // progress describes the latest batch on its way, which is the one that undo takes.
 func (m *model) progress() notice {
 	flying := m.inFlight()
@@ -172,6 +174,9 @@ func (m *model) progress() notice {
 	text := "Sending: " + what
 	switch wait := b.due().Sub(m.now); {
 	case b.paused.After(m.now):
+		if pending < total {
+			what = fmt.Sprintf("%d of %s", pending, what)
+		}
 		text = fmt.Sprintf("GitHub's rate limit holds %s until %s · %s stops", what, m.clock(b.paused), m.key(keymap.Undo))
 	case wait > 0:
 		text = fmt.Sprintf("In %ds: %s · %s", (wait+time.Second-1)/time.Second, what, undo)
@@ -196,48 +201,4 @@ func (b batch) due() time.Time {
 		}
 	}
 	return time.Time{}
-}
-
-// badge says what this session last did to a row. It says done only of what was sent or saved.
-func (m *model) badge(row triage.Row, held bool) (text string, t tone) {
-	for _, b := range slices.Backward(m.batches) {
-		if b.finished && !held && m.now.Sub(b.ended) > badgeLife {
-			continue
-		}
-		var statuses []triage.Status
-		for _, action := range b.actions {
-			double := action.ID == 0 && (action.Reason == "duplicate" || action.Reason == "running") // the first tells more
-			if action.Status != triage.Undone && !double && concerns(action, row) {
-				statuses = append(statuses, action.Status)
-			}
-		}
-		if at := slices.IndexFunc(statuses, triage.Status.Pending); at >= 0 {
-			return string(statuses[at]), busy
-		}
-		if at := slices.IndexFunc(statuses, troubled); at >= 0 {
-			return "✗ " + string(statuses[at]), bad
-		}
-		if len(statuses) > 0 {
-			return "✓ done", good
-		}
-	}
-	if held {
-		return "gone", quiet
-	}
-	return "", quiet
-}
-
-func concerns(a triage.Action, row triage.Row) bool {
-	switch {
-	case a.Repo != row.Repo:
-		return false
-	case a.Kind == triage.Rekick && row.InInbox && len(row.Issue.Blocked) > 0:
-		return slices.ContainsFunc(row.Issue.Blocked, func(b triage.BlockedRun) bool { return b.Run == a.Run })
-	case a.Kind == triage.Rekick:
-		return row.InInbox && slices.Contains(row.Issue.Runs, a.Run) ||
-			slices.ContainsFunc(occurrences(row), func(o triage.Occurrence) bool { return o.Run == a.Run })
-	case a.Issue != 0 && row.Issue != nil:
-		return a.Issue == row.Issue.Number
-	}
-	return row.Cluster != nil && slices.Contains(a.Clusters, row.Cluster.ID)
 }

@@ -56,6 +56,7 @@ type world struct {
 	path       string
 	now        func() time.Time
 	slowSubmit time.Duration
+	slowSync   time.Duration
 	refusal    string // if set, what every send is refused with
 	syncErr    error
 	unwritable error
@@ -79,6 +80,7 @@ func (w *world) Send(ctx context.Context, ids []int64, progress func(cache.Deliv
 }
 
 func (w *world) Sync(context.Context, time.Duration, func(cache.Progress)) ([]cache.Synced, error) {
+	time.Sleep(w.slowSync)
 	return nil, w.syncErr
 }
 

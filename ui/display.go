@@ -1,13 +1,8 @@
 package ui
 
 import (
-	"context"
 	"io"
-	"os"
 	"os/exec"
-	"os/signal"
-	"sync/atomic"
-	"syscall"
 
 	"github.com/atotto/clipboard"
 	tea "github.com/charmbracelet/bubbletea"
@@ -29,44 +24,19 @@ type display struct {
 	model    *model
 	screen   *screen.Screen
 	keyboard *screen.Keyboard // nil when the input is not a file
-	paging   atomic.Bool
+	life     *lifetime
 	err      error
 }
 
-// lifetime ends with ctx or on a signal, except on an interrupt that was meant for the pager.
-func (d *display) lifetime(ctx context.Context, in io.Reader) (context.Context, func()) {
-	if _, ok := in.(*os.File); !ok {
-		return context.WithCancel(ctx)
-	}
-	own, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	go func() {
-		defer signal.Stop(signals)
-		for parent := ctx.Done(); ; {
-			received := os.Interrupt
-			select {
-			case <-own.Done():
-				return
-			case <-parent:
-				parent = nil
-			case received = <-signals:
-			}
-			if received != os.Interrupt || !d.paging.Load() {
-				cancel()
-			}
-		}
-	}()
-	return own, cancel
-}
-
-func (d *display) show(ctx context.Context, program *tea.Program) error {
+// show runs the program until the person quits or a signal closes it.
+func (d *display) show(program *tea.Program) error {
+	defer d.life.close()
 	defer d.screen.Leave()
 	if err := d.screen.Enter(); err != nil {
 		return err
 	}
-	d.screen.OnResize(ctx, func(width, height int) { program.Send(tea.WindowSizeMsg{Width: width, Height: height}) })
-	if _, err := program.Run(); err != nil {
+	d.screen.OnResize(d.life.open, func(width, height int) { program.Send(tea.WindowSizeMsg{Width: width, Height: height}) })
+	if _, err := program.Run(); err != nil && d.life.open.Err() == nil {
 		return err
 	}
 	return d.err
@@ -101,8 +71,9 @@ func (d *display) route(msg tea.Msg) tea.Cmd {
 	case tea.WindowSizeMsg:
 		d.screen.Forget()
 	case tea.KeyMsg:
-		msg.Paste = msg.Paste || d.keyboard != nil && d.keyboard.Pasting()
-		return d.update(msg)
+		if d.keyboard != nil {
+			return d.update(burstMsg{msg, d.keyboard.Burst()})
+		}
 	}
 	return d.update(msg)
 }
@@ -175,8 +146,8 @@ func (h *handover) SetStdout(w io.Writer) { h.pager.Stdout = w }
 func (h *handover) SetStderr(w io.Writer) { h.pager.Stderr = w }
 
 func (h *handover) Run() error {
-	h.display.paging.Store(true)
-	defer h.display.paging.Store(false)
+	h.display.life.paging.Store(true)
+	defer h.display.life.paging.Store(false)
 	h.display.screen.Leave()
 	err := h.pager.Run()
 	if lost := h.display.screen.Enter(); lost != nil {

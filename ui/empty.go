@@ -19,6 +19,11 @@ func (m *model) emptyLines() []string {
 	return append(make([]string, max((m.layout.list.height-len(lines))/3, 0)), lines...)
 }
 
+// blank reports whether an empty list is on view for want of data. It then shows why a sync failed.
+func (m *model) blank() bool {
+	return m.rows() != nil && m.listLength() == 0 && m.query == "" && !m.everSynced()
+}
+
 func (m *model) emptyWords() (title notice, next string) {
 	all := m.board.Failures
 	if m.view == inboxView {
@@ -38,7 +43,7 @@ func (m *model) emptyWords() (title notice, next string) {
 		return notice{neutral, "No row matches " + m.query}, hidden + m.key(keymap.Back) + " clears the filter."
 	case m.refresh.syncing && !m.news.loaded:
 		return notice{busy, "Reading from GitHub…"}, "Rows appear as they arrive."
-	case !m.everSynced() && m.refresh.syncErr != nil:
+	case m.refresh.syncErr != nil && m.blank():
 		return notice{bad, sentence(m.refresh.syncErr.Error())}, m.key(keymap.Sync) + " tries again."
 	case !m.everSynced() && m.opts.Offline:
 		return notice{caution, "Nothing is cached yet."}, "Start once without --offline."

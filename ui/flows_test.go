@@ -39,6 +39,52 @@ func TestDecideDialog(t *testing.T) {
 	})
 }
 
+func TestOwnWordsThatNameAnOptionPickIt(t *testing.T) {
+	for words, option := range map[string]string{"2": "2", "Option 3.": "3", "2 retries": "", "9": ""} {
+		t.Run(words, func(t *testing.T) {
+			atDesk(t, func(t *testing.T, d *desk) {
+				d.press("d")
+				d.write(words)
+				d.press("enter")
+				if a := d.did("decide queued")[0]; a.Option != option || a.Note != "" || (a.Text == words) != (option == "") {
+					t.Errorf("recorded %+v", a.Intent)
+				}
+			})
+		})
+	}
+}
+
+func TestTheSelectionFollowsAMerge(t *testing.T) {
+	for _, keys := range []string{"space j space", "j space k space"} {
+		t.Run(keys, func(t *testing.T) {
+			atDesk(t, func(_ *testing.T, d *desk) {
+				d.press("tab " + keys + " m enter M")
+				d.did("merge saved", "split saved")
+			})
+		})
+	}
+}
+
+func TestALongClaimLeavesTheHistoryInView(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.edit = func(b *triage.Board) {
+			issue := *b.Inbox[0].Issue
+			issue.Claims = []string{strings.Repeat("a bot goes on and on ", 30)}
+			b.Inbox[0].Issue, b.Inbox = &issue, b.Inbox[:1]
+		}
+		d := w.sit(t, 80, 24, Options{})
+		d.see("History", "the bot was refused", "a bot goes on")
+	})
+}
+
+func TestAPausedBatchCountsOnlyWhatIsHeld(t *testing.T) {
+	atDesk(t, func(_ *testing.T, d *desk) {
+		actions := []triage.Action{{ID: 1, Status: triage.Sent}, {ID: 2, Status: triage.Queued}, {ID: 3, Status: triage.Queued}}
+		d.tell(batch{actions: actions, paused: epoch().Add(time.Minute)})
+		d.see("rate limit holds 2 of 3 actions until 09:32")
+	})
+}
+
 func TestAnEarlierDecisionCanBeRepeated(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		w.edit = func(b *triage.Board) {
@@ -244,16 +290,6 @@ func TestHandOffIsCopiedAsMarkdown(t *testing.T) {
 		d.press("H")
 		if want := copyMsg(d.board.Report(epoch().Add(-shift)).Markdown()); !slices.Equal(d.terminal, []tea.Msg{want}) {
 			t.Errorf("the terminal got %q", d.terminal)
-		}
-	})
-}
-
-func TestAHeldDownKeyMovesOncePerRepeat(t *testing.T) {
-	atDesk(t, func(t *testing.T, d *desk) {
-		d.tell(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("jjj")})
-		d.tell(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("jj"), Paste: true})
-		if d.inbox.Cursor() != 3 {
-			t.Errorf("at row %d", d.inbox.Cursor())
 		}
 	})
 }

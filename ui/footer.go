@@ -28,7 +28,11 @@ func (m *model) footer() string {
 		return ""
 	}
 	last := drawn[len(drawn)-1]
-	return " " + cells.Join("  ", fitting("  ", m.width-cells.Width(last)-3, drawn[:len(drawn)-1]), last)
+	room := m.width - cells.Width(last) - 3
+	if cells.Width(drawn[0]) > room {
+		return " " + last
+	}
+	return " " + cells.Join("  ", fitting("  ", room, drawn[:len(drawn)-1]), last)
 }
 
 func (m *model) hints() []hint {

@@ -11,9 +11,6 @@ import (
 	"github.com/gh-oncall/gh-oncall/ui/internal/cells"
 )
 
-// staleAfter is when the age of the data becomes a warning.
-const staleAfter = 30 * time.Minute
-
 // header returns the line of views and the rule under it. What is least needed gives way first.
 func (m *model) header() []string {
 	line, tabs := m.viewTabs()
@@ -27,7 +24,10 @@ func (m *model) header() []string {
 		slices.Reverse(trust)
 	}
 	if m.layout.body.y < 2 {
-		return []string{cells.Spread(line, fitting(dot, m.width-cells.Width(line)-1, append(trust, who...)), m.width)}
+		if room := m.width - cells.Width(line) - 1; room >= 6 || !m.complete() {
+			line = cells.Spread(line, fitting(dot, room, append(trust, who...)), m.width)
+		}
+		return []string{line}
 	}
 	if access := cells.Join(dot, who[1], who[0]) + " "; cells.Width(line+access) < m.width {
 		line = cells.Spread(line, access, m.width)
@@ -111,7 +111,23 @@ func (m *model) ability() string {
 	case m.unwritable != nil:
 		return m.theme.Warn.Draw("read-only")
 	}
-	return m.draw(rerunWords(m.source().Rerun))
+	return m.draw(rerunWords(m.rerun(m.source())))
+}
+
+// rerun trusts GitHub's latest answer to a re-kick over what the login's rights suggest.
+func (m *model) rerun(s triage.Source) triage.Ability {
+	for _, b := range slices.Backward(m.batches) {
+		for _, a := range slices.Backward(b.actions) {
+			switch {
+			case a.Kind != triage.Rekick || a.Repo != s.Repo.Name:
+			case a.Status == triage.Sent:
+				return triage.CanRerun
+			case a.Status == triage.Refused && a.Reason == "permission":
+				return triage.CannotRerun
+			}
+		}
+	}
+	return s.Rerun
 }
 
 func rerunWords(ability triage.Ability) (string, tone) {
@@ -124,8 +140,16 @@ func rerunWords(ability triage.Ability) (string, tone) {
 	return "re-run unknown", quiet
 }
 
+// synced returns when a source's last sync ended, which is never while its first is unfinished.
+func synced(s triage.Source) time.Time {
+	if slices.ContainsFunc(s.Gaps, func(gap triage.Gap) bool { return gap.Kind == "first_sync" }) {
+		return time.Time{}
+	}
+	return s.Synced
+}
+
 func (m *model) everSynced() bool {
-	return slices.ContainsFunc(m.board.Sources, func(s triage.Source) bool { return !s.Synced.IsZero() })
+	return slices.ContainsFunc(m.board.Sources, func(s triage.Source) bool { return !synced(s).IsZero() })
 }
 
 func (m *model) complete() bool {
@@ -135,20 +159,22 @@ func (m *model) complete() bool {
 
 // freshness speaks for the repository that was synced longest ago.
 func (m *model) freshness() string {
-	oldest := m.now
+	oldest := triage.Source{Synced: m.now}
 	for _, source := range m.board.Sources {
-		if source.Synced.Before(oldest) {
-			oldest = source.Synced
+		if at := synced(source); at.Before(oldest.Synced) {
+			oldest.Synced = at
 		}
 	}
-	text := m.theme.Dim.Draw("synced " + m.ago(oldest))
-	switch {
-	case oldest.IsZero() && m.everSynced():
+	text := m.theme.Dim.Draw("synced " + m.ago(oldest.Synced))
+	switch never := oldest.Synced.IsZero(); {
+	case never && m.everSynced():
 		text = m.theme.Warn.Draw("not all synced")
-	case oldest.IsZero():
+	case never && m.refresh.syncing:
+		text = m.theme.Warn.Draw("first sync")
+	case never:
 		text = m.theme.Warn.Draw("never synced")
-	case m.now.Sub(oldest) > max(staleAfter, 2*m.opts.Refresh):
-		text = m.theme.Warn.Draw("stale: synced " + m.ago(oldest))
+	case oldest.Stale(m.now) && m.now.Sub(oldest.Synced) > 2*m.opts.Refresh:
+		text = m.theme.Warn.Draw("stale: synced " + m.ago(oldest.Synced))
 	}
 	if m.opts.Demo {
 		text = m.theme.Note.Draw("demo") + m.theme.Dim.Draw(" · ") + text

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"math"
-	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -13,11 +12,6 @@ import (
 
 func (m *model) onKey(key tea.KeyMsg) tea.Cmd {
 	m.touched, m.notice = true, notice{}
-	if step, ok := m.heldDown(key); ok {
-		m.move(step)
-		return m.markSeen()
-	}
-	key.Paste = key.Paste || len(key.Runes) > 1
 	switch {
 	case key.Type == tea.KeyCtrlC:
 		return tea.Quit
@@ -31,22 +25,11 @@ func (m *model) onKey(key tea.KeyMsg) tea.Cmd {
 	case m.dialog != nil && (!key.Paste || m.dialog.takesText()):
 		return m.dialog.press(m, key)
 	case key.Paste:
-		m.warn("Ignored pasted text: it never acts as keys.")
+		m.warn("Ignored pasted text, or keys that came all at once.")
 		return nil
 	}
 	before := m.markSeen()
 	return tea.Batch(before, m.do(key.String()), m.markSeen())
-}
-
-// heldDown returns how far a movement key goes whose repeats arrived together, as they do over SSH.
-func (m *model) heldDown(key tea.KeyMsg) (step int, ok bool) {
-	if key.Paste || len(key.Runes) < 2 || m.dialog != nil {
-		return 0, false
-	}
-	repeated := slices.Compact(slices.Clone(key.Runes))
-	action := m.keys.Action(string(repeated[0]))
-	step, _ = stepOf(action, 0)
-	return step * len(key.Runes), len(repeated) == 1 && (action == keymap.Up || action == keymap.Down)
 }
 
 func (m *model) do(key string) tea.Cmd {

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	minWidth, minHeight = 24, 6
+	minWidth, minHeight = 20, 5
 	sideBySideWidth     = 160 // from here on the detail is beside the list
 	roomyHeight         = 12  // below this the rule under the header is left out
 )
@@ -44,6 +44,8 @@ func (m *model) arrange() {
 		m.detail.zoomed = false
 		l.list, pane = l.body, rect{}
 	case m.detail.zoomed:
+	case l.body.height < 3: // no room for a line of detail
+		l.list, pane = l.body, rect{}
 	case m.width >= sideBySideWidth:
 		l.list = rect{0, top, min(m.width*12/25, 120), l.body.height}
 		pane.x, pane.width = l.list.width+1, m.width-l.list.width-1

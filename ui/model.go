@@ -2,6 +2,7 @@ package ui
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"time"
 
@@ -102,7 +103,9 @@ func (m *model) Update(msg tea.Msg) tea.Cmd {
 func (m *model) handle(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.KeyMsg:
-		return m.onKey(msg)
+		return m.onBurst(msg, string(msg.Runes))
+	case burstMsg:
+		return m.onBurst(msg.key, msg.burst)
 	case tea.MouseMsg:
 		return m.onMouse(msg)
 	case tea.WindowSizeMsg:
@@ -200,21 +203,17 @@ func (m *model) resetLists(except view) {
 	}
 }
 
-// latest returns a row as the board now has it, even if it is hidden or no longer waits.
+// latest returns a row as the board now has it, even if it is hidden, no longer
+// waits, or was merged into another.
 func (m *model) latest(row triage.Row) triage.Row {
-	rows := m.board.Failures
-	if row.InInbox {
-		rows = m.board.Inbox
-	}
-	for _, other := range rows {
-		if other.Key == row.Key {
-			return other
+	if !row.InInbox {
+		if cluster, ok := m.board.Cluster(row.Cluster.ID); ok {
+			return cluster
 		}
-	}
-	if row.InInbox {
-		if issue, ok := m.board.Issue(row.Repo, row.Issue.Number); ok {
-			return issue
-		}
+	} else if at := slices.IndexFunc(m.board.Inbox, func(other triage.Row) bool { return other.Key == row.Key }); at >= 0 {
+		return m.board.Inbox[at]
+	} else if issue, ok := m.board.Issue(row.Repo, row.Issue.Number); ok {
+		return issue
 	}
 	return row
 }

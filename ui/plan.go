@@ -16,6 +16,7 @@ import (
 type planDialog struct {
 	title   string
 	loading bool
+	entered bool // enter came while it was loading
 	items   []planItem
 	cursor  int
 }
@@ -61,6 +62,9 @@ func (m *model) openRekickPlan(title string, runs []triage.RunRef) tea.Cmd {
 			for _, plan := range plans {
 				d.add(plan)
 			}
+			if d.entered && m.dialog == d {
+				d.send(m)
+			}
 			return nil
 		})
 	}
@@ -78,6 +82,8 @@ func (d *planDialog) press(m *model, key tea.KeyMsg) tea.Cmd {
 		m.dialog = nil
 	case action == keymap.Undo && len(m.inFlight()) > 0:
 		return m.undo()
+	case d.loading && action == keymap.Open:
+		d.entered = true
 	case d.loading:
 		m.warn("The plan is not ready yet.")
 	case moves:

@@ -29,7 +29,7 @@ func (m *model) newInput(placeholder, value string) input {
 	return input{field, placeholder}
 }
 
-func (in *input) press(key tea.KeyMsg) { in.field, _ = in.field.Update(typed(key)) }
+func (in *input) press(key tea.KeyMsg) { in.field, _ = in.field.Update(key) }
 
 func (in *input) value() string { return triage.CleanLine(in.field.Value()) }
 
@@ -74,7 +74,7 @@ type linePrompt struct {
 func (d *linePrompt) takesText() bool { return true }
 
 func (d *linePrompt) press(m *model, key tea.KeyMsg) (cmd tea.Cmd) {
-	switch key.Type {
+	switch key = typed(key); key.Type {
 	case tea.KeyEnter:
 		if cmd, d.problem = d.accept(m, d.input.value()); d.problem == nil {
 			m.dialog = nil

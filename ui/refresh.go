@@ -26,6 +26,7 @@ type refresh struct {
 	boardErr       error
 
 	syncing, loud bool // loud means that the header shows it
+	again         bool // the person asked during a sync, which may be past what they wait for
 	progress      cache.Progress
 	syncErr       error
 	syncTimer     int
@@ -91,8 +92,8 @@ func (m *model) syncNow() tea.Cmd {
 		return nil
 	}
 	if m.refresh.syncing {
-		m.refresh.loud = true
-		m.say("A sync is already running.")
+		m.refresh.loud, m.refresh.again = true, true
+		m.say("A sync is running; another will follow it.")
 		return nil
 	}
 	return tea.Batch(m.askWritable(), m.sync(true))
@@ -100,7 +101,7 @@ func (m *model) syncNow() tea.Cmd {
 
 // sync stays out of sight unless it is loud or finds something, so an idle screen is still.
 func (m *model) sync(loud bool) tea.Cmd {
-	m.refresh.syncing, m.refresh.loud, m.refresh.progress = true, loud, cache.Progress{}
+	m.refresh.syncing, m.refresh.loud, m.refresh.again, m.refresh.progress = true, loud, false, cache.Progress{}
 	m.refresh.syncTimer++
 	ctx, b, post := m.ctx, m.backend, m.post
 	return func() tea.Msg {
@@ -125,10 +126,13 @@ func (m *model) onProgress(p cache.Progress) tea.Cmd {
 }
 
 func (m *model) onSynced(err error) tea.Cmd {
-	if err != nil && (m.refresh.loud || m.refresh.syncErr == nil) {
+	if err != nil && (m.refresh.loud || m.refresh.syncErr == nil) && !m.blank() {
 		m.fail(err)
 	}
 	m.refresh.syncing, m.refresh.syncErr, m.refresh.unjudged = false, err, true
+	if m.refresh.again {
+		return tea.Batch(m.loadBoard(), m.syncNow())
+	}
 	if m.opts.Refresh <= 0 {
 		return m.loadBoard()
 	}
@@ -173,7 +177,7 @@ func (m *model) follow(timer int) tea.Cmd {
 			if timer == m.refresh.followTimer {
 				m.refresh.following = false
 			}
-			if err != nil {
+			if err != nil && !m.paused() { // the line of the paused batch says it better
 				m.fail(err)
 			}
 			return m.loadBoard()

@@ -107,7 +107,6 @@ func (m *model) rowLine(row triage.Row, c columns, selected bool) string {
 	}
 	cell(&left, m.theme.Dim.Draw(m.shortRepo(row.Repo)), c.repo)
 	cell(&left, m.theme.Dim.Draw(number), c.number)
-	left.WriteString(row.Title())
 
 	need, state := m.draw(needOf(row)), m.draw(stateOf(row))
 	switch {
@@ -118,14 +117,18 @@ func (m *model) rowLine(row triage.Row, c columns, selected bool) string {
 		state, c.state = m.draw(badge, badgeTone), max(c.state, cells.Width(badge))
 	}
 	right.WriteString(" ")
-	cell(&right, m.classCell(row, c.class), c.class)
+	if class := m.classCell(row, c.class); c.class > 0 {
+		cell(&right, class, max(c.class, cells.Width(class)))
+	}
 	cell(&right, need, c.need)
 	cell(&right, state, c.state)
 	cell(&right, cells.Right(timesSeen(row), c.count), c.count)
 	cell(&right, m.spark(row, c.spark), c.spark)
 	cell(&right, m.theme.Dim.Draw(cells.Right(m.age(rowTime(row)), c.age)), c.age)
 
-	line := cells.Spread(left.String(), right.String(), m.layout.list.width-1)
+	width := m.layout.list.width - 1
+	left.WriteString(shortTitle(row.Title(), width-cells.Width(left.String()+right.String())))
+	line := cells.Spread(left.String(), right.String(), width)
 	calm := !row.InInbox && (row.Cluster.State == triage.Recovered || row.Cluster.State == triage.Quiet)
 	if (calm || row.Hidden()) && badge == "" && !m.marks[row.Key] {
 		return m.theme.Dim.Over(line)
@@ -133,6 +136,16 @@ func (m *model) rowLine(row triage.Row, c columns, selected bool) string {
 	return line
 }
 
+// shortTitle drops the folders of a leading path when they would crowd out the message.
+func shortTitle(title string, room int) string {
+	path, _, _ := strings.Cut(title, " ")
+	if cells.Width(title) <= room || strings.Count(path, "/") < 2 || !strings.Contains(path, ".") || strings.Contains(path, "://") {
+		return title
+	}
+	return "…" + title[strings.LastIndex(path, "/"):]
+}
+
+// classCell may be wider than width, and then takes from the title.
 func (m *model) classCell(row triage.Row, width int) string {
 	security := row.Cluster != nil && row.Cluster.Security || row.InInbox && row.Issue.Security
 	if row.Cluster == nil {
@@ -151,10 +164,6 @@ func (m *model) classCell(row triage.Row, width int) string {
 		if len(name+tag) > width {
 			tag = " sec"
 		}
-		if len(name+tag) > width && class == triage.Unknown {
-			name = "?"
-		}
-		name = cells.Clip(name, width-len(tag))
 	}
 	return m.draw(name, classTone(class)) + m.theme.Bad.Draw(tag)
 }

@@ -3,6 +3,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,9 +48,11 @@ type backend interface {
 	Writable() error
 }
 
-// Run shows the dashboard until the person quits or ctx ends. On quitting it
-// sends what is still queued and reports on Err; the error then says whether
-// any of that failed. When ctx ends, queued actions wait for the next start.
+// Run shows the dashboard until the person quits. It then sends what is still
+// queued and reports on Err; the error says whether any of that failed.
+//
+// When In is a file, a signal quits in the same way, and a second one leaves the
+// queue for the next start. With any other input, the end of ctx does the latter.
 func Run(ctx context.Context, b backend, opts Options) error {
 	if opts.Now == nil {
 		opts.Now = time.Now
@@ -58,35 +61,26 @@ func Run(ctx context.Context, b backend, opts Options) error {
 	if err != nil {
 		return err
 	}
-	d := &display{screen: screen.New(opts.In, opts.Out)}
-	ctx, stop := d.lifetime(ctx, opts.In)
-	defer stop()
-	reads, stopReads := context.WithCancel(ctx)
-	defer stopReads()
+	d, in := &display{screen: screen.New(opts.In, opts.Out)}, opts.In
+	if file, ok := in.(*os.File); ok {
+		d.life, d.keyboard = watchSignals(ctx), &screen.Keyboard{File: file}
+		in = d.keyboard
+	} else {
+		d.life = newLifetime(ctx)
+	}
+	defer d.life.abandon()
 
 	var program *tea.Program
 	post := func(msg tea.Msg) { program.Send(msg) }
-	writes := newWriter(ctx, b, post, d.protect)
-	d.model = newModel(reads, b, opts, theme.New(opts.Theme, theme.Profile(opts.Out)), writes, post)
+	writes := newWriter(d.life.writing, b, post, d.protect)
+	d.model = newModel(d.life.open, b, opts, theme.New(opts.Theme, theme.Profile(opts.Out)), writes, post)
 	d.model.start(board)
-	program = tea.NewProgram(d, tea.WithContext(ctx), tea.WithInput(d.input(opts.In)), tea.WithOutput(opts.Out),
+	program = tea.NewProgram(d, tea.WithContext(d.life.open), tea.WithInput(in), tea.WithOutput(opts.Out),
 		tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithoutCatchPanics(), tea.WithMouseCellMotion())
 
-	err = d.show(reads, program)
-	stopReads()
-	if err != nil && ctx.Err() != nil {
-		err = context.Canceled
-	} else if err != nil {
+	if err = d.show(program); err != nil {
 		err = fmt.Errorf("run the dashboard: %w", err)
 	}
-	return errors.Join(err, writes.finish(opts.Err, d.model.batches))
-}
-
-func (d *display) input(in io.Reader) io.Reader {
-	file, ok := in.(*os.File)
-	if !ok {
-		return in
-	}
-	d.keyboard = &screen.Keyboard{File: file}
-	return d.keyboard
+	err = errors.Join(err, writes.finish(opts.Err, d.model.batches))
+	return cmp.Or(err, d.life.writing.Err())
 }

@@ -221,7 +221,7 @@ func TestPastedTextNeverFiresAKey(t *testing.T) {
 	atDesk(t, func(t *testing.T, d *desk) {
 		pastes := []tea.KeyMsg{
 			{Type: tea.KeyRunes, Runes: []rune("r"), Paste: true}, {Type: tea.KeyRunes, Runes: []rune("rF1")},
-			{Type: tea.KeyRunes, Runes: []rune("enter")}, {Type: tea.KeyRunes, Runes: []rune("FF")}, {Type: tea.KeyEnter, Paste: true},
+			{Type: tea.KeyRunes, Runes: []rune("enter")}, {Type: tea.KeyRunes, Runes: []rune("FF"), Paste: true}, {Type: tea.KeyEnter, Paste: true},
 		}
 		for _, opener := range []string{"", "R", "z", "c", "d", "l"} {
 			d.press(opener)

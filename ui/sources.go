@@ -2,6 +2,8 @@ package ui
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -21,7 +23,7 @@ func (m *model) sources(width int) []string {
 		label string
 		err   error
 	}{{"Cache", m.refresh.boardErr}, {"Sync", m.refresh.syncErr}, {"Writes", m.unwritable}} {
-		if trouble.err != nil {
+		if trouble.err != nil && !m.isGap(trouble.err) {
 			p.field(trouble.label, p.text(sentence(trouble.err.Error()), caution))
 		}
 	}
@@ -32,10 +34,17 @@ func (m *model) sources(width int) []string {
 	return p.lines
 }
 
+// isGap reports whether a repository's gaps already tell of an error.
+func (m *model) isGap(err error) bool {
+	return slices.ContainsFunc(m.board.Sources, func(s triage.Source) bool {
+		return slices.ContainsFunc(s.Gaps, func(gap triage.Gap) bool { return strings.HasSuffix(err.Error(), s.Repo.Name+": "+gap.Detail) })
+	})
+}
+
 func (p *page) source(s triage.Source) {
 	m := p.m
 	p.lines = append(p.lines, " "+m.theme.Strong.Draw(s.Repo.Name))
-	if s.Synced.IsZero() {
+	if synced(s).IsZero() {
 		p.field("Synced", p.text("never", caution))
 	} else {
 		p.field("Synced", p.text(fmt.Sprintf("%s (%s): %s, %s", m.ago(s.Synced), m.date(s.Synced), plural(s.Runs, "run"), plural(s.Issues, "issue")), neutral))
@@ -44,8 +53,8 @@ func (p *page) source(s triage.Source) {
 	if s.Viewer != "" {
 		viewer = "@" + s.Viewer
 	}
-	ability, _ := rerunWords(s.Rerun)
-	if s.Rerun == triage.RerunUnknown {
+	ability, _ := rerunWords(m.rerun(s))
+	if m.rerun(s) == triage.RerunUnknown {
 		ability = "whether it can re-run shows only on trying"
 	}
 	p.field("Login", p.text(viewer+" · "+ability, neutral))

@@ -26,14 +26,17 @@ func (m *model) summary(row triage.Row) []string {
 		p.field("Cause", p.m.theme.Strong.Each(cells.Wrap(cluster.Title, p.room)))
 		p.verdict(cluster)
 	}
-	claims := claimsOf(row)
-	if last := len(claims) - 1; roomy && last >= 0 {
-		p.field("Claim", p.text(claims[last], quiet))
-		claims = claims[:last]
-	}
 	p.history(row)
 	p.rekicks(row)
+	claims := claimsOf(row)
+	if last := len(claims) - 1; roomy && last >= 0 {
+		lines := p.text(claims[last], quiet)
+		if p.field("Claim", cells.Head(lines, 2, p.room)); len(lines) <= 2 {
+			claims = claims[:last] // a longer one is given whole with the grounds
+		}
+	}
 	p.waiting(row)
+	p.where(row)
 	if issue != nil && !issueFirst {
 		p.issue(issue)
 	}
@@ -65,26 +68,38 @@ func (p *page) issue(issue *triage.Escalation) {
 
 func (p *page) verdict(cluster *triage.Cluster) {
 	v := cluster.Verdict
-	source := string(v.Confidence)
-	if v.By != "" {
+	source, first := string(v.Confidence), ""
+	if len(v.Evidence) > 0 {
+		first = v.Evidence[0]
+	}
+	if v.By != "" && !strings.Contains(first, "@"+v.By) {
 		source = "says @" + v.By
 	}
 	if v.Local {
 		source += ", local"
 	}
-	first := ""
-	if len(v.Evidence) > 0 {
-		first = v.Evidence[0]
-	}
 	lead := p.m.draw(className(v.Class), classTone(v.Class)) + " (" + source + "):"
 	p.field("Why", p.led(lead, first), p.text(sentence(v.Warning), caution))
+}
+
+// where names the job and branch of the occurrence that the class is about.
+func (p *page) where(row triage.Row) {
+	if len(occurrences(row)) == 0 {
+		return
+	}
+	o := row.Cluster.Occurrences[row.Cluster.Shown]
+	text := cells.Join(" on ", cells.Join(" / ", o.Workflow, o.Job), o.Branch)
+	if row.Cluster.Red {
+		text += ", which is red now"
+	}
+	p.field("Where", p.text(text, neutral))
 }
 
 func (p *page) history(row triage.Row) {
 	var lines []string
 	if row.Cluster != nil && len(row.Cluster.History) > 0 {
 		ticks := row.Cluster.History
-		ticks = ticks[max(len(ticks)-max(min((p.room-28)/2, 30), 3), 0):]
+		ticks = ticks[max(len(ticks)-max(min((p.room-36)/2, 30), 3), 0):]
 		var line strings.Builder
 		for _, tick := range ticks {
 			if tick.Failed {
@@ -94,7 +109,8 @@ func (p *page) history(row triage.Row) {
 			}
 		}
 		failed := count(ticks, func(t triage.Tick) bool { return t.Failed })
-		lines = append(lines, fmt.Sprintf("%s %d of the last %s", line.String(), failed, plural(len(ticks), "run")))
+		lines = cells.Wrap(fmt.Sprintf("%s %d of the last %s · %s", line.String(), failed, plural(len(ticks), "run"),
+			p.m.draw(string(row.Cluster.State), stateTone(row.Cluster.State))), p.room)
 	}
 	p.field("History", lines, p.text(issueChain(row), neutral))
 }
@@ -115,12 +131,24 @@ func issueChain(row triage.Row) string {
 	var names []string
 	for _, number := range numbers[max(len(numbers)-6, 0):] {
 		name := fmt.Sprintf("#%d", number)
-		if issue := row.Issue; issue != nil && number == issue.AskedOn && number != issue.Number && slices.Contains(issue.Why, triage.Unanswered) {
+		if leftUnanswered(row, number) {
 			name += " (closed unanswered)"
 		}
 		names = append(names, name)
 	}
 	return fmt.Sprintf("filed %d times: %s", len(numbers), strings.Join(names, ", "))
+}
+
+// leftUnanswered reports whether an earlier issue of the row was closed on its question.
+func leftUnanswered(row triage.Row, number int) bool {
+	issue := row.Issue
+	if issue == nil || number == issue.Number || !slices.Contains(issue.Why, triage.Unanswered) {
+		return false
+	}
+	has := func(kind string) bool {
+		return slices.ContainsFunc(issue.Events, func(e triage.Event) bool { return e.Issue == number && e.Kind == kind })
+	}
+	return number == issue.AskedOn || has("asked") && has("closed") && !has("decided")
 }
 
 func (p *page) rekicks(row triage.Row) {

@@ -43,20 +43,25 @@ func (l *List[T]) Selected() (row T, ok bool) {
 }
 
 // Refresh replaces the rows and keeps the selected one on its line of the
-// screen. If it is no longer among them, it is held as latest returns it.
+// screen, unless that would hide new first rows. The selection follows a row to
+// what latest makes of it; if that is not among the rows either, it is held.
 func (l *List[T]) Refresh(rows []T, latest func(T) T) {
 	selected, ok := l.Selected()
-	line := l.cursor - l.top
+	before := l.cursor
 	l.rows, l.held = rows, false
 	if ok {
-		at := l.index(selected)
-		if at < 0 {
-			at, l.held = min(l.cursor, len(rows)), true
-			l.rows = slices.Concat(rows[:at], []T{latest(selected)}, rows[at:])
+		if l.cursor = l.index(selected); l.cursor < 0 {
+			selected = latest(selected)
+			l.cursor = l.index(selected)
 		}
-		l.cursor = at
+		if l.cursor < 0 {
+			l.cursor, l.held = min(before, len(rows)), true
+			l.rows = slices.Concat(rows[:l.cursor], []T{selected}, rows[l.cursor:])
+		}
 	}
-	l.top = l.cursor - line
+	if l.top > 0 {
+		l.top += l.cursor - before
+	}
 	l.reveal()
 }
 

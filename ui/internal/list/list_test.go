@@ -30,9 +30,25 @@ func picture(l *List[string]) string {
 }
 
 func TestRefreshKeepsTheSelectedRowOnItsLine(t *testing.T) {
-	l := listOf("abcde", 1)
-	l.Refresh(letters("xyzcbae"), same)
-	if got := picture(l); got != "c[b]a" || l.Held() {
+	l := listOf("abcde", 3)
+	l.Refresh(letters("xyzabcde"), same)
+	if got := picture(l); got != "bc[d]" || l.Held() {
+		t.Errorf("got %s, held %v", got, l.Held())
+	}
+}
+
+func TestRefreshShowsNewFirstRows(t *testing.T) {
+	l := listOf("abcde", 0)
+	l.Refresh(letters("xabcde"), same)
+	if got := picture(l); got != "x[a]b" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestTheSelectionFollowsARowThatBecameAnother(t *testing.T) {
+	l := listOf("abc", 2)
+	l.Refresh(letters("ab"), func(string) string { return "a" })
+	if got := picture(l); got != "[a]b" || l.Held() {
 		t.Errorf("got %s, held %v", got, l.Held())
 	}
 }

@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
@@ -36,13 +37,23 @@ func TestPaintWritesOnlyWhatChanged(t *testing.T) {
 	}
 }
 
-func TestTellsPastedTextFromKeys(t *testing.T) {
-	for read, want := range map[string]bool{
-		"r": false, "é": false, "\r": false, " ": false, "j ": false, "jjj": false, "\x1b[A\x1b[A": false, "\x1b[200~some text\x1b[201~": false,
-		"I think": true, "r u": true, "r\n": true, "日本": true,
+func TestKeyboardRemembersWhatArrivedTogether(t *testing.T) {
+	in, terminal, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer in.Close()
+	defer terminal.Close()
+	k := &Keyboard{File: in}
+	for _, step := range []struct{ read, burst string }{
+		{"r", "r"}, {"I think\r", "I think\r"}, {"\x1b[A\x1b[A", ""}, {"\x1b[Bx y", "x y"},
+		{"fills the buffer", "fills the buffer"}, {"r", "fills the buffer"}, {"r", "r"},
 	} {
-		if got := isText([]byte(read)); got != want {
-			t.Errorf("isText(%q) = %v", read, got)
+		if _, err := terminal.WriteString(step.read); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := k.Read(make([]byte, 16)); err != nil || k.Burst() != step.burst {
+			t.Errorf("after %q the burst is %q (%v), want %q", step.read, k.Burst(), err, step.burst)
 		}
 	}
 }

@@ -1,0 +1,60 @@
+package ui
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gh-oncall/gh-oncall/triage"
+)
+
+func TestAnUnfinishedFirstSyncIsNotCalledSynced(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.slowSync = time.Second
+		w.edit = func(b *triage.Board) {
+			b.Inbox, b.Sources[0].Gaps = nil, []triage.Gap{{Kind: "first_sync", Detail: "the first sync has not finished"}}
+		}
+		d := w.sit(t, 80, 24, Options{})
+		d.see("Inbox ?", "first sync · syncing")
+		d.wait(2 * time.Second)
+		d.see("never synced · 1 gap")
+	})
+}
+
+func TestSyncNowDuringASyncSyncsAgain(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.slowSync = 2 * time.Second
+		d := w.sit(t, 80, 24, Options{})
+		d.press("ctrl+r ctrl+r")
+		d.wait(3 * time.Second)
+		d.see("syncing")
+		d.wait(2 * time.Second)
+		d.miss("syncing")
+	})
+}
+
+func TestARefusedRekickCorrectsTheHeader(t *testing.T) {
+	atDesk(t, func(_ *testing.T, d *desk) {
+		d.see("can re-run")
+		d.world.refusal = "the token is read-only"
+		d.press("r")
+		d.wait(longEnough)
+		d.see("cannot re-run")
+	})
+}
+
+func TestAFailedSyncIsToldOnce(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.syncErr = errors.New("sync acme/mesh: no answer")
+		w.edit = func(b *triage.Board) {
+			b.Inbox, b.Failures, b.Sources[0].Synced, b.Sources[0].Gaps = nil, nil, time.Time{}, []triage.Gap{{Detail: "no answer"}}
+		}
+		d := w.sit(t, 80, 10, Options{})
+		for _, keys := range []string{"", "s G"} {
+			if d.press(keys); strings.Count(strings.ToLower(d.screen()), "no answer") != 1 {
+				t.Errorf("after %q:\n%s", keys, d.screen())
+			}
+		}
+	})
+}
