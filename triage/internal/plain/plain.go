@@ -60,7 +60,7 @@ func keepVisible(r rune) rune {
 	switch {
 	case r == '\n' || r == '\t':
 		return r
-	case r == '\u2028' || r == '\u2029':
+	case r == '\u2028' || r == '\u2029' || r == '\u00a0': // the last comes with text copied from a browser
 		return ' '
 	case r == '\ufeff' || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
 		return -1

@@ -17,6 +17,7 @@ func TestText(t *testing.T) {
 		"a\u009b2Jb":                 "a2Jb",
 		"a\u202eb\u2066c\u2028d":     "abc d",
 		"a\xffb":                     "a\ufffdb",
+		"a\u00a0b":                   "a b",
 		"失败 👩‍💻 é":                   "失败 👩‍💻 é",
 		"\x1b[1m失败 ✜\x1b[0m":         "失败 ✜",
 	} {
