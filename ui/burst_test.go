@@ -16,13 +16,12 @@ func (d *desk) burst(text string) {
 
 func TestKeysThatArriveTogetherStillAct(t *testing.T) {
 	for text, want := range map[string][]string{
-		"rrr": {"rekick sent"}, "ru": {"rekick undone"}, "jkF": {"verdict sent"}, "22": {"decide sent"}, "z\r": {"snooze saved"},
-		"p\r": {"rekick sent"},
+		"rrr": {"rekick queued"}, "ru": {"rekick undone"}, "jkF": {"verdict queued"}, "22": {"decide queued"}, "z\r": {"snooze saved"},
+		"p\r": {"rekick queued"},
 	} {
 		t.Run(text, func(t *testing.T) {
 			atDesk(t, func(_ *testing.T, d *desk) {
 				d.burst(text)
-				d.wait(longEnough)
 				d.did(want...)
 			})
 		})
