@@ -7,11 +7,13 @@ import (
 
 // callTracker follows a thread's direction call from post to post.
 type callTracker struct {
-	title    string
-	report   bool
-	call     *Call
-	listed   bool     // the options came from a list, not from running text
-	requests []string // the stems of the latest request without options
+	title     string
+	report    bool
+	call      *Call
+	listed    bool     // the options came from a list, not from running text
+	picker    string   // the person whose plain reply settled the call
+	favourite string   // the key that the previous trusted reply spoke for
+	requests  []string // the stems of the latest request without options
 }
 
 // automated also knows a daemon that posts under its operator's login.
@@ -28,6 +30,7 @@ func (t *callTracker) settle(how string) {
 }
 
 func (t *callTracker) decide(d Decision) {
+	t.picker = "" // a recorded decision is only ever replaced by another
 	if d.Option == "" {
 		t.settle("@" + d.By + " decided")
 	} else {
@@ -41,7 +44,14 @@ func (t *callTracker) answer(p Post, d *document, skip []int) (ignored bool) {
 	if !t.open() {
 		return false
 	}
-	picked, ok := d.pickIn(t.call.Options, automated(p), skip)
+	c := chooser{options: t.call.Options, bot: automated(p), own: skip != nil, latest: -1, quoted: -1, favoured: indexOfKey(t.call.Options, t.favourite, false)}
+	picked, ok := c.pickIn(d, skip)
+	if p.Trusted && !c.bot && !c.own {
+		t.favourite = ""
+		if c.latest >= 0 {
+			t.favourite = c.options[c.latest].Key
+		}
+	}
 	switch {
 	case !ok:
 	case !p.Trusted && !p.Bot:
@@ -54,8 +64,20 @@ func (t *callTracker) answer(p Post, d *document, skip []int) (ignored bool) {
 		t.settle("@" + p.Author + " answered")
 	default:
 		t.settle("@" + p.Author + " picked " + picked.key)
+		t.picker = p.Author
 	}
 	return false
+}
+
+// reopen lets a person take back a pick of their own.
+func (t *callTracker) reopen(p Post, d *document) {
+	const retracting phrases = "scratch that|take that back|back on the table|changed my mind|spoke too soon|reopening the decision|reopening the question|withdraw my|retract*"
+	if t.call == nil || t.open() || t.picker != p.Author || automated(p) {
+		return
+	}
+	if slices.ContainsFunc(d.lines, func(l line) bool { return wordsOf(l.text).has(retracting) }) {
+		t.call.Settled, t.call.How, t.picker, t.favourite = false, "", "", ""
+	}
 }
 
 // read takes a post whose options count: a trusted person's, or any bot's.
@@ -64,8 +86,9 @@ func (t *callTracker) read(p Post, d *document) {
 	o := d.choice(offers, t.title, t.report)
 	if o == nil {
 		before := t.open()
+		t.reopen(p, d)
 		t.answer(p, d, nil)
-		if !t.extend(offers) && (!before || t.open()) {
+		if !t.extend(d, offers) && (!before || t.open()) {
 			t.request(p, d)
 		}
 		return
@@ -99,11 +122,12 @@ func (t *callTracker) adopt(p Post, o *offer) bool {
 			!o.asked && o.keyed && len(o.options) <= len(old) && indexOfKey(old, o.options[0].Key, false) >= 0 && !fresh(old, o.options),
 			len(o.options) <= len(old) && opinions(o.options),
 			!o.keyed && weighs(old, o.options),
-			o.layout == spoken && (t.open() && t.listed || mentionsOnly(old, o.options)):
+			o.layout == spoken && (t.open() && t.listed && (!o.asked || !o.areActions() || sharesAny(old, o.options)) || mentionsOnly(old, o.options)):
 			return false
 		}
 	}
 	t.call, t.listed = &Call{Options: o.options, At: p.At}, o.layout <= named
+	t.picker, t.favourite = "", ""
 	return true
 }
 
@@ -123,10 +147,23 @@ func (t *callTracker) ticks(o *offer, d *document) {
 }
 
 // extend adds a later "Option C" to an open call that ends at B.
-func (t *callTracker) extend(offers []*offer) bool {
+func (t *callTracker) extend(d *document, offers []*offer) bool {
+	if !t.open() || len(t.call.Options) == 0 {
+		return false
+	}
+	if text := d.addedOption(len(t.call.Options)); text != "" {
+		added := offer{options: slices.Clone(t.call.Options)}
+		added.add(keyAfter(t.call.Options[len(t.call.Options)-1].Key), text, 0)
+		t.call.Options = added.options
+		return true
+	}
 	for _, o := range offers {
-		if t.open() && o.layout == named && len(t.call.Options) > 0 && o.start == len(t.call.Options)+1 && o.options[0].Text != "" {
-			t.call.Options = slices.Concat(t.call.Options, o.options)
+		if o.layout == named && o.start == len(t.call.Options)+1 && o.options[0].Text != "" {
+			kept := t.call.Options
+			if len(o.options) >= 2 && slices.ContainsFunc(d.lines[:o.top], func(l line) bool { return wordsOf(l.text).has("neither|none of") }) {
+				kept = nil // the new keys follow on, but the old options are gone
+			}
+			t.call.Options = slices.Concat(kept, o.options)
 			return true
 		}
 	}
@@ -146,12 +183,16 @@ func (t *callTracker) request(p Post, d *document) {
 	if t.call != nil && automated(p) && (!sentence.has("new|another|again|further") || alike(stems, t.requests)) {
 		return
 	}
-	t.call, t.requests = &Call{At: p.At}, stems
+	t.call, t.requests, t.picker = &Call{At: p.At}, stems, ""
 }
 
 // sameOptions allows for rewording and another order.
 func sameOptions(old, now []Option) bool {
 	return len(now) <= len(old) && !slices.ContainsFunc(now, func(o Option) bool { return !among(old, o) })
+}
+
+func sharesAny(old, now []Option) bool {
+	return slices.ContainsFunc(now, func(o Option) bool { return among(old, o) })
 }
 
 func among(options []Option, o Option) bool {

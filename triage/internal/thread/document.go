@@ -40,6 +40,7 @@ type line struct {
 	ticked bool
 	bold   string // the bold words with which it starts
 	code   bool   // it starts with a code span
+	struck bool   // it starts with struck-out words
 	cells  []string
 }
 
@@ -47,6 +48,7 @@ type line struct {
 type document struct {
 	source  string
 	lines   []line   // outside quotes and code blocks
+	quoted  []string // the lines inside quotes
 	markers []string // the insides of HTML comments outside quotes and code
 	linked  string   // the text that GitHub links from: quotes too, but no code, and links as their targets
 }
@@ -175,6 +177,9 @@ func (f *flattener) paragraph(node ast.Node, kind lineKind, level int) {
 
 func (f *flattener) endLine() {
 	f.current.text = f.takeText()
+	if f.current.struck && strings.IndexAny(f.current.text, "(—–-:") == 0 {
+		f.current.text = "" // all that is left says why it was withdrawn
+	}
 	f.add(f.current)
 	f.current = line{depth: f.depth, block: f.current.block, number: -1}
 }
@@ -186,8 +191,12 @@ func (f *flattener) takeText() string {
 }
 
 func (f *flattener) add(l line) {
-	if f.quotes == 0 && l.text != "" {
+	switch {
+	case l.text == "":
+	case f.quotes == 0:
 		f.doc.lines = append(f.doc.lines, l)
+	default:
+		f.doc.quoted = append(f.doc.quoted, l.text)
 	}
 }
 
@@ -222,6 +231,7 @@ func (f *flattener) inlines(parent ast.Node) {
 		case *gfm.TaskCheckBox:
 			f.current.box, f.current.ticked = true, node.IsChecked
 		case *gfm.Strikethrough:
+			f.current.struck = f.text.Len() == 0
 			f.linked.WriteString(f.textOf(node)) // withdrawn, but still a link
 		}
 	}

@@ -1,6 +1,7 @@
 package thread
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -25,13 +26,13 @@ func (d *document) inlineChoice() *offer {
 			continue // a list of questions is not one choice
 		}
 		text, top := d.paragraphTo(i)
-		if top > 0 && d.lines[top-1].kind == heading && wordsOf(d.lines[top-1].text).has(offering+"|decision") {
+		if above := d.lines[max(0, top-1)]; above.kind == heading && wordsOf(above.text).has("expect*") && wordsOf(text).has("should either") {
+			continue // how a program should behave is no call
+		}
+		if top > 0 && d.lines[top-1].kind == heading && (wordsOf(d.lines[top-1].text).announces() || wordsOf(d.lines[top-1].text).has("decision")) {
 			text = d.lines[top-1].text + ": " + text
 		}
-		o := keyedInline(text)
-		if o == nil {
-			o = spokenInline(text)
-		}
+		o := cmp.Or(trailingInline(text), keyedInline(text), spokenInline(text), modalInline(text))
 		if o != nil && o.plausible() {
 			o.top = top
 			for n := range o.lines {
@@ -75,7 +76,7 @@ func keyedInline(text string) *offer {
 	tail := firstSentence(text[last.end:])
 	o.add(last.label, trimOption(tail), 0)
 	lead := wordsOf(lastSentence(text[:places[0].start]))
-	o.asked = (lead.has(offering+"|"+asking) || lead.tail(1).is("either")) && !lead.has(notChoices+"|"+past)
+	o.asked = (lead.presents() || lead.tail(1).is("either")) && !lead.has(notChoices+"|"+past)
 	if !o.asked && !last.named() && (!joined || !lead.empty() && !lead.has(able) && !isQuestion(tail)) || lead.tail(4).has(guessing) ||
 		slices.ContainsFunc(o.options, func(option Option) bool { return wordsOf(option.Text).starts("is|was|seems|looks|sounds|and|or|has") }) {
 		return nil
@@ -91,6 +92,10 @@ func cutInlineKey(text string) (key, string, bool) {
 		return cutEmojiKey(text)
 	}
 	label, rest := cutWord(strings.TrimLeft(text, "(["))
+	if after, dotted := strings.CutPrefix(rest, ". "); dotted && isAction(after) {
+		k, ok := keyFor(label)
+		return k, after, ok
+	}
 	if byteAt(rest, 0) != ')' && byteAt(rest, 0) != ']' && (byteAt(rest, 0) != ':' || len(label) != 1 || label[0] < 'A' || label[0] > 'Z') {
 		return key{}, "", false
 	}
@@ -109,6 +114,10 @@ func spokenInline(text string) *offer {
 		}
 	}
 	if !strings.Contains(text, " or ") && !strings.Contains(text, " Or ") {
+		lead, rest, _ := strings.Cut(text, ": ")
+		if w := wordsOf(lead).tail(4); w.announces() && !w.has(notChoices+"|"+past) {
+			return actionsIn(strings.Split(strings.ReplaceAll(firstSentence(rest), " / ", "; "), "; "))
+		}
 		return nil
 	}
 	for _, sentence := range sentences(strings.NewReplacer("? Or ", ", or ", ". Or ", ", or ").Replace(text)) {
@@ -116,7 +125,7 @@ func spokenInline(text string) *offer {
 		if !ok {
 			continue
 		}
-		o := &offer{layout: spoken}
+		o := &offer{layout: spoken, asked: wordsOf(text).has("new choice|new question|new decision|instead|that leaves|neither|both failed|none of")}
 		for _, part := range splitAlternatives(alternatives) {
 			if w := wordsOf(part); w.is("not|no|what|something|something else|so|both|neither") || w.starts("will you|can you|are you|am i|is|did|does") {
 				continue
@@ -128,6 +137,54 @@ func spokenInline(text string) *offer {
 		}
 	}
 	return nil
+}
+
+// trailingInline reads "We can do this (option A) or that (option B)."
+func trailingInline(text string) *offer {
+	for _, sentence := range sentences(text) {
+		o := &offer{layout: keyedRun}
+		for _, part := range splitAlternatives(sentence) {
+			described, aside, _ := strings.Cut(part, " (")
+			if k, _, ok := cutNamedKey(aside, false); ok && k.n == len(o.options)+1 {
+				o.add(k.label, trimOption(described), 0)
+			}
+		}
+		if len(o.options) >= 2 {
+			return o
+		}
+	}
+	return nil
+}
+
+// modalInline reads "We could do this or do that", which is a call only if the paragraph invites an answer.
+func modalInline(text string) *offer {
+	if !strings.Contains(text, " or ") || !wordsOf(text).has(inviting+"|thoughts|wdyt|what do you think|opinions|up to you|preference*") {
+		return nil
+	}
+	for _, sentence := range sentences(text) {
+		for _, modal := range [...]string{"we could ", "we can ", "i could ", "i can "} {
+			_, rest, _ := strings.Cut(lowerASCII(sentence), modal)
+			if o := actionsIn(splitAlternatives(sentence[len(sentence)-len(rest):])); o != nil {
+				return o
+			}
+		}
+	}
+	return nil
+}
+
+// actionsIn returns the parts as options if each says what to do, or another way to do the first.
+func actionsIn(parts []string) *offer {
+	o := &offer{layout: spoken}
+	for _, part := range parts {
+		if part = trimOption(part); !isAction(part) && (len(o.options) == 0 || !wordsOf(part).starts("via|with|by|in|on|through|as|from")) {
+			return nil
+		}
+		o.add("", part, 0)
+	}
+	if !o.plausible() {
+		return nil
+	}
+	return o
 }
 
 // betweenInline reads "Someone has to choose between this and that."
@@ -157,7 +214,7 @@ func cutLead(sentence string) (string, bool) {
 		offered := (question || order || lead.tail(5).has(able) || lead.tail(1).is("we") || wordsOf(rest).starts("we")) && !lead.has(guessing)
 		return rest, offered && !wordsOf(rest).starts("way|of|one|is|would|works|case|option|the|it") && !lead.has("not|never|dont|cant")
 	}
-	if lead, rest, found := strings.Cut(sentence, ": "); found && strings.Contains(rest, " or ") && wordsOf(lead).has(offering+"|"+asking) && !wordsOf(lead).has(notChoices+"|"+past) {
+	if lead, rest, found := strings.Cut(sentence, ": "); found && strings.Contains(rest, " or ") && (wordsOf(lead).presents() || question && wordsOf(lead).has(wishing)) && !wordsOf(lead).has(notChoices+"|"+past) {
 		if after, ok := cutLead(rest); ok {
 			return after, true
 		}
@@ -172,7 +229,7 @@ func cutLead(sentence string) (string, bool) {
 		return sentence[len(sentence)-len(rest):], true
 	}
 	for _, opening := range [...]string{"should we ", "should i ", "shall we ", "shall i ", "do you want me to ", "do you want to ", "do we want to ", "want me to ",
-		"would you rather ", "would you like me to ", "would you prefer ", "do you prefer ", "do we "} {
+		"would you rather ", "would you like me to ", "would you prefer ", "do you prefer ", "is it better to ", "would it be better to ", "do we "} {
 		if i := strings.Index(lower, opening); question && i >= 0 && !isAlnum(byteAt(lower, i-1)) {
 			rest := sentence[i+len(opening):]
 			return rest, !wordsOf(rest).starts("know|have|see|still|expect") && !wordsOf(sentence[:i]).tail(2).has("how|why|when|what")
@@ -203,38 +260,10 @@ func splitAlternatives(text string) []string {
 	return nil
 }
 
-// narratedChoice reads "One option is to ... Another is to ...".
-func (d *document) narratedChoice() *offer {
-	firsts := [...]string{"one option is ", "one option would be ", "one way is ", "one approach is ", "the first option is ", "we could "}
-	others := [...]string{"another option is ", "another option would be ", "another is ", "another would be ", "the other option is ", "the other is ", "another way is ",
-		"another approach is ", "the second option is ", "a second option is ", "a third option is ", "the third option is ", "the alternative is ", "alternatively", "or we could "}
-	o := &offer{layout: spoken}
-	for i, l := range d.lines {
-		if l.kind != prose {
-			continue
-		}
-		for _, sentence := range sentences(l.text) {
-			openings := others[:]
-			if len(o.options) == 0 {
-				openings = firsts[:]
-			}
-			for _, opening := range openings {
-				if rest, ok := cutPrefixFold(sentence, opening); ok {
-					o.add("", trimOption(rest), i)
-				}
-			}
-		}
-	}
-	if !o.plausible() {
-		return nil
-	}
-	return o
-}
-
 // trimOption drops the words that only join an option to its sentence.
 func trimOption(text string) string {
 	text = strings.TrimLeft(text, " :.)]—–→,")
-	for _, joint := range [...]string{"should we ", "should i ", "do we ", "do you want to ", "we could ", "we can ", "to "} {
+	for _, joint := range [...]string{"should we ", "should i ", "do we ", "do you want to ", "we could ", "we can ", "i could ", "i can ", "to "} {
 		text, _ = cutPrefixFold(text, joint)
 	}
 	for _, joint := range [...]string{" or", " Or", " OR", " and", " vs", ""} {

@@ -44,6 +44,14 @@ func keyFor(label string) (key, bool) {
 	return key{}, false
 }
 
+// keyAfter returns the next letter, or "" for a key that is counted.
+func keyAfter(label string) string {
+	if k, ok := keyFor(label); ok && k.series|0x20 == 'a' && k.n < 26 {
+		return string(rune(label[0] + 1))
+	}
+	return ""
+}
+
 func digitFor(word string) string {
 	if n := slices.Index([]string{"one", "two", "three", "four", "five", "six"}, strings.ToLower(word)); n >= 0 {
 		return strconv.Itoa(n + 1)
@@ -134,7 +142,7 @@ func cutNamedKey(text string, title bool) (key, string, bool) {
 	}
 	next, _ := utf8.DecodeRuneInString(strings.TrimLeft(rest, " "))
 	marked := !unicode.IsLetter(next) && !unicode.IsDigit(next) && !strings.ContainsRune("'’,/&+", next)
-	return k, rest, marked || title && byteAt(rest, 0) == ' ' && (k.series != 'a' || unicode.IsUpper(next))
+	return k, rest, marked || title && next == ',' && isAction(rest) || title && byteAt(rest, 0) == ' ' && (k.series != 'a' || unicode.IsUpper(next))
 }
 
 func cutBareKey(text string) (key, string, bool) {

@@ -28,6 +28,8 @@ type offer struct {
 	start   int   // the place of the first key in its series
 	top     int   // the line at which it starts
 	asked   bool  // words around it present it as a choice
+	paired  bool  // it answers the list above, item for item
+	acts    bool  // its items are things to do
 }
 
 func (o *offer) add(label, text string, line int) {
@@ -43,7 +45,7 @@ func (o *offer) add(label, text string, line int) {
 
 // offers returns every group of parallel items, from the top down.
 func (d *document) offers() []*offer {
-	all := slices.Concat(d.keyedOffers(), d.bulletOffers(), d.tableOffers(), d.titledOffers())
+	all := slices.Concat(d.keyedOffers(), d.bulletOffers(), d.tableOffers(), d.titledOffers(), d.sectionOffers())
 	slices.SortStableFunc(all, func(a, b *offer) int { return a.top - b.top })
 	return all
 }
@@ -58,6 +60,7 @@ func (d *document) keyedOffers() []*offer {
 	type progress struct {
 		*offer
 		n, list int
+		single  bool // the last item starts a list
 	}
 	var all []*offer
 	open := map[style]progress{}
@@ -68,6 +71,10 @@ func (d *document) keyedOffers() []*offer {
 		}
 		s := style{k.noun, k.series, l.level, l.depth}
 		p := open[s]
+		// A code block between items splits a list in which every item is typed as "1."
+		if p.offer != nil && l.number == 1 && k.noun == "" && p.start == 1 && p.single && p.lines[len(p.lines)-1] == i-1 {
+			k.n, k.label = p.n+1, strconv.Itoa(p.n+1)
+		}
 		// Within one list, a gap is an item that was struck out.
 		if p.offer == nil || k.n != p.n+1 && (l.list == 0 || l.list != p.list || k.n <= p.n) {
 			p.offer = &offer{layout: layoutOf(k, l), start: k.n}
@@ -77,7 +84,7 @@ func (d *document) keyedOffers() []*offer {
 			all = append(all, p.offer)
 		}
 		p.add(k.label, d.optionText(i, rest), i)
-		open[s] = progress{p.offer, k.n, l.list}
+		open[s] = progress{p.offer, k.n, l.list, l.number == 1}
 	}
 	return all
 }
@@ -132,7 +139,9 @@ func cutTypedBullet(text string) (string, bool) {
 			return rest, true
 		}
 	}
-	return text, false
+	// In a poll, the reaction is part of the option.
+	mark, _, _ := strings.Cut(text, " ")
+	return text, slices.Contains([]string{"👍", "👎", "🎉", "👀", "🚀", "❤️", "😄", "😕"}, mark)
 }
 
 func hasTypedBullet(l line) bool {
@@ -140,94 +149,12 @@ func hasTypedBullet(l line) bool {
 	return ok
 }
 
-const optionColumn phrases = "option*|alternative*|choice*|approach*|solution*|proposal*|strateg*|direction|way forward"
-
-func (d *document) tableOffers() []*offer {
-	var all []*offer
-	for i, header := range d.lines {
-		if header.kind != headerRow {
-			continue
-		}
-		end := i + 1
-		for end < len(d.lines) && d.lines[end].kind == row {
-			end++
-		}
-		o := columnOffer(header, i)
-		if len(o.options) < 2 {
-			o = d.rowOffer(i, end)
-		}
-		if o.top = i; len(o.options) > 0 {
-			all = append(all, o)
-		}
-	}
-	return all
-}
-
-// columnOffer reads a comparison whose columns are the options.
-func columnOffer(header line, at int) *offer {
-	o := &offer{layout: named}
-	for _, cell := range header.cells {
-		if k, rest, ok := cutKey(cell, true); ok && k.n == len(o.options)+1 && rest != "" {
-			o.layout = min(o.layout, layoutOf(k, header))
-			o.add(k.label, rest, at)
-		}
-	}
-	return o
-}
-
-func (d *document) rowOffer(top, end int) *offer {
-	o, header := &offer{}, d.lines[top]
-	// A table of settings has an "Option" column too.
-	if wordsOf(header.text).has("default|type|required|flag|value|values") {
-		return o
-	}
-	column := slices.IndexFunc(header.cells[:min(2, len(header.cells))], func(cell string) bool { return wordsOf(cell).starts(optionColumn) })
-	switch {
-	case column == 0, column == 1 && wordsOf(header.cells[0]).count() == 0, column == 1 && wordsOf(header.cells[0]).is("id|no|key|rank"):
-		o.layout = named
-	case column == 1:
-		return o // each row is a problem with its own solution
-	}
-	for i := top + 1; i < end; i++ {
-		k, text := rowOption(header.cells, d.lines[i].cells)
-		if k.label != "" {
-			o.layout = max(o.layout, layoutOf(k, header))
-		}
-		o.add(k.label, text, i)
-	}
-	return o
-}
-
-// rowOption joins a row's name and its description.
-func rowOption(header, cells []string) (key, string) {
-	k, text, ok := cutKey(cells[0]+" ", true)
-	if !ok {
-		if k, ok = keyFor(strings.Trim(cells[0], "#()[]. ")); !ok {
-			text = cells[0]
-		} else {
-			text = ""
-		}
-	}
-	text = strings.TrimSpace(text)
-	for i := 1; i < min(len(cells), len(header)); i++ {
-		switch {
-		case text == "" && isRemark(header[i]) && !wordsOf(header[i]).is("summary"):
-			return k, "" // the table only rates options that are described elsewhere
-		case text == "" || isRemark(text):
-			text = strings.TrimSpace(cells[i] + " " + text)
-		case cells[i] != "" && wordsOf(header[i]).starts("description|what|summary|detail*|change|action|how|meaning|approach"):
-			return k, text + ": " + cells[i]
-		}
-	}
-	return k, text
-}
-
 // titledOffers finds headings, or paragraphs with bold openings, that have no
 // keys and sit under a heading or a line that announces options.
 func (d *document) titledOffers() []*offer {
 	var all []*offer
 	for i := 0; i+1 < len(d.lines); i++ {
-		if l := d.lines[i]; l.kind != heading && !strings.HasSuffix(l.text, ":") && l.bold != l.text || !wordsOf(l.text).has(offering) {
+		if l := d.lines[i]; !leadsIn(l, d.lines[i+1]) {
 			continue
 		}
 		if o := d.titlesUnder(i); len(o.options) > 0 {
@@ -236,6 +163,14 @@ func (d *document) titledOffers() []*offer {
 		}
 	}
 	return all
+}
+
+// leadsIn recognises a title or a lead that announces options, and a sentence that presents a choice above a bold title.
+func leadsIn(l, next line) bool {
+	if l.kind == heading || strings.HasSuffix(l.text, ":") || l.bold == l.text {
+		return wordsOf(l.text).announces()
+	}
+	return l.kind == prose && next.bold == next.text && wordsOf(lastSentence(l.text)).presents()
 }
 
 func (d *document) titlesUnder(intro int) *offer {
@@ -259,6 +194,23 @@ func (d *document) titlesUnder(intro int) *offer {
 		}
 	}
 	return o
+}
+
+// sectionOffers finds neighbouring sections that are titled by their role: "Quick fix" and "Proper fix", "Proposal" and "Alternative".
+func (d *document) sectionOffers() []*offer {
+	all := []*offer{{}}
+	for i, l := range d.lines {
+		if l.kind != heading || i+1 == len(d.lines) {
+			continue
+		}
+		o, w := all[len(all)-1], wordsOf(l.text)
+		if w.count() <= 3 && w.tail(1).is("proposal|alternative|fix|solution|approach") && d.lines[i+1].kind == prose {
+			o.add("", l.text+": "+d.optionText(i+1, d.lines[i+1].text), i)
+		} else if len(o.options) > 0 {
+			all = append(all, &offer{})
+		}
+	}
+	return slices.DeleteFunc(all, func(o *offer) bool { return len(o.options) < 2 })
 }
 
 // isRemark recognises a line about an option, which is no option itself.

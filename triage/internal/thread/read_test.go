@@ -253,7 +253,7 @@ func BenchmarkRecognize(b *testing.B) {
 
 // BenchmarkWorstPost fills the longest post with what parsers find hardest.
 func BenchmarkWorstPost(b *testing.B) {
-	for _, unit := range []string{"[", "[a](", "*a _", "> ", "- ", "`a``", "<a ", "<!--", "1. a\n", "- a\n\n", "a\n", "Option A: x\n", "Options:\n", "a|b\n-|-\n", "|a", "run 52000000001 ", "#12 fix ", "(a) or ", "go with 1, ", "Re-run 403. ", "[a]: b\n", "Options:\n- a\n- b\n\n"} {
+	for _, unit := range []string{"[", "[a](", "*a _", "> ", "- ", "`a``", "<a ", "<!--", "1. a\n", "- a\n\n", "a\n", "Option A: x\n", "Options:\n", "a|b\n-|-\n", "|a", "run 52000000001 ", "#12 fix ", "(a) or ", "go with 1, ", "Re-run 403. ", "[a]: b\n", "We should pin it. Or skip it. ", "We can pin it or not, thoughts? ", "ok ", "## Fix\nx\n", "<table><tr><td>", "Options:\n- a\n- b\n\n"} {
 		post := strings.Repeat(unit, maxPost/len(unit))
 		thread := threadOf("", "ci[bot]: Options:\n1. Retry\n2. Skip", "ana: "+post)
 		b.Run(unit, func(b *testing.B) {

@@ -19,6 +19,8 @@ func withReferences(text string, options []Option) words {
 			out = append(out, referenceWord+strconv.Itoa(index))
 		case tokens[i][0] == '@':
 			out = append(out, "someone")
+		case tokens[i] == "w/":
+			out = append(out, "with")
 		case tokens[i] != "+1":
 			out = append(out, tokens[i])
 		}
@@ -70,7 +72,7 @@ func referenceAt(tokens []string, options []Option) (index, used int) {
 
 // standsAlone tells the key in "2, please" from the number in "2 retries".
 func standsAlone(token, next string) bool {
-	const joints = " for and or then please it is was sounds seems looks works wins as since because but here now plus would will lgtm approved over instead in first "
+	const joints = " for and or then please it is was sounds seems looks works wins as since because but here now plus would will lgtm sgtm wfm approved over instead in first makes "
 	return !isAlnum(token[len(token)-1]) || wordsOf(next).empty() || strings.Contains(joints, " "+next+" ")
 }
 

@@ -6,9 +6,9 @@ import (
 )
 
 const (
-	issueNouns phrases = "issue|issues|pr|prs|pull|pull request|fixes|fixed by|closes|resolves|see|duplicate of|gh"
+	issueNouns phrases = "issue|issues|pr|prs|pull|pull request|fixes|fixed by|closes|resolves|see|duplicate of|gh|revert|reverts|reverting|blocked by|depends on|part of|related|parent|refs"
 	// countedNouns have numbers of their own: "Run #123", "option #2".
-	countedNouns phrases = "run|runs|run number|build|job|attempt|try|retry|step|option|options|choice|approach|alternative|item|point|question|trial|shard|worker|" +
+	countedNouns phrases = "run|runs|run number|build|nightly|pipeline|job|attempt|try|retry|step|option|options|choice|approach|alternative|item|point|question|trial|shard|worker|" +
 		"finding|recommendation|occurrence|round|iteration|frame|line|rank|priority|number|case|test|cause|hypothesis|alert|colour|color|background|fill"
 )
 
@@ -43,7 +43,7 @@ func isIssue(before, after string, number int, repo repository, options int) boo
 			return addressBefore(before) == "gh-"
 		}
 		return number > 9 && (strings.HasSuffix(before, "pr ") || strings.HasSuffix(before, "request ") || strings.HasSuffix(before, "issue ")) &&
-			wordsOf(before).tail(2).has("pr|pull request|issue") && !wordsOf(after).head(1).is(units+"|days|hours|minutes|of") && !isDigit(byteAt(after, 1))
+			wordsOf(before).tail(2).has("pr|pull request|issue") && !wordsOf(before).tail(3).has("upstream|their") && !wordsOf(after).head(1).is(units+"|days|hours|minutes|of") && !isDigit(byteAt(after, 1))
 	}
 	near := wordsOf(lead[max(0, len(lead)-40):])
 	if joined := addressBefore(lead); joined != "" && isAlnum(joined[len(joined)-1]) {

@@ -179,7 +179,7 @@ func (c *runContext) isLongRun(before, after string, digits int) bool {
 			}
 		}
 	}
-	if isRun, known := nearestNoun(withoutAsides(recent)); known {
+	if isRun, known := nearestNoun(withoutAsides(strings.ReplaceAll(recent, "same commit", ""))); known {
 		// Ten digits are as often a timestamp or a size, so they need the noun nearby or a number before them.
 		return isRun && (digits > 10 || near.tail(4).has(runNouns) || strings.ContainsAny(string(near.tail(2)), "0123456789"))
 	}

@@ -72,9 +72,13 @@ func tame(source string) string {
 // fromHTML turns HTML into the Markdown that looks like it, and returns its comments apart.
 func fromHTML(raw string) (visible string, comments []string) {
 	var out strings.Builder
+	var table htmlTable
 	bullet, hidden := "- ", 0
 	for {
 		before, rest, found := strings.Cut(raw, "<")
+		if table.open {
+			before = strings.ReplaceAll(before, "\n", " ")
+		}
 		if hidden == 0 {
 			out.WriteString(before)
 		}
@@ -98,6 +102,8 @@ func fromHTML(raw string) (visible string, comments []string) {
 			if !strings.Contains(before, "```") && strings.Count(before, "`")%2 == 0 {
 				comments = append(comments, strings.TrimSpace(strings.TrimPrefix(inside, "!--")))
 			}
+		case name == "table" || name == "tr" || name == "td" || name == "th":
+			out.WriteString(table.markdownFor(name, closing))
 		case name == "ol":
 			bullet = "1. "
 			out.WriteString("\n\n")
@@ -112,6 +118,29 @@ func fromHTML(raw string) (visible string, comments []string) {
 	}
 }
 
+// htmlTable follows a table's tags, to put Markdown's rule below its first row.
+type htmlTable struct {
+	open, ruled bool
+	cells       int
+}
+
+func (t *htmlTable) markdownFor(tag string, closing bool) string {
+	switch {
+	case tag == "table":
+		*t = htmlTable{open: !closing}
+		return "\n\n"
+	case tag == "tr" && !closing:
+		return "\n"
+	case tag == "tr" && t.open && !t.ruled:
+		t.ruled = true
+		return "\n" + strings.Repeat("|-", t.cells) + "|"
+	case tag != "tr" && !closing:
+		t.cells++
+		return "|"
+	}
+	return ""
+}
+
 func markdownFor(tag string, closing bool) string {
 	switch tag {
 	case "summary", "h1", "h2", "h3", "h4", "h5", "h6":
@@ -122,12 +151,10 @@ func markdownFor(tag string, closing bool) string {
 			return "\n\n###### "
 		}
 		return "\n\n" + strings.Repeat("#", int(tag[1]-'0')) + " "
-	case "p", "div", "details", "table":
+	case "p", "div", "details":
 		return "\n\n"
-	case "br", "tr":
+	case "br":
 		return "\n"
-	case "td", "th":
-		return " "
 	case "code":
 		return "`"
 	}

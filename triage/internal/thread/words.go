@@ -71,10 +71,19 @@ func (w words) has(list phrases) bool {
 
 // after returns what follows the longest phrase with which w starts.
 func (w words) after(list phrases) (words, bool) {
-	if start, end := w.find(list); start == 1 {
+	const longest = 8 // words in a phrase: searching no further keeps skip linear
+	if start, end := w.head(longest).find(list); start == 1 {
 		return w[end:], true
 	}
 	return w, false
+}
+
+// skip drops every phrase with which w starts.
+func (w words) skip(list phrases) words {
+	for again := true; again; {
+		w, again = w.after(list)
+	}
+	return w
 }
 
 func (w words) starts(list phrases) bool {

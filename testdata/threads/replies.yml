@@ -1,0 +1,149 @@
+- {name: "ana: 2 makes the most sense to me, go ahead.", body: &call "Options:\n1. Quarantine the upload test\n2. Revert the driver upgrade\n3. Raise the timeout to five minutes", replies: ["ana: 2 makes the most sense to me, go ahead."], settled: "@ana picked 2"}
+- {name: "ana: Option 2 makes sense. I'll open a PR.", body: *call, replies: ["ana: Option 2 makes sense. I'll open a PR."], settled: "@ana picked 2"}
+- {name: "ana: I think option 2 is best. Let's go with it.", body: *call, replies: ["ana: I think option 2 is best. Let's go with it."], settled: "@ana picked 2"}
+- {name: "ana: I think we should go with option 2. I'll do", body: *call, replies: ["ana: I think we should go with option 2. I'll do it today."], settled: "@ana picked 2"}
+- {name: "ana: I prefer 2. Please go ahead.", body: *call, replies: ["ana: I prefer 2. Please go ahead."], settled: "@ana picked 2"}
+- {name: "ana: Option 2 for now, we can revisit later.", body: *call, replies: ["ana: Option 2 for now, we can revisit later."], settled: "@ana picked 2"}
+- {name: "ana: Revert it.", body: *call, replies: ["ana: Revert it."], settled: "@ana picked 2"}
+- {name: "ana: Just revert.", body: *call, replies: ["ana: Just revert."], settled: "@ana picked 2"}
+- {name: "ana: Let's revert.", body: *call, replies: ["ana: Let's revert."], settled: "@ana picked 2"}
+- {name: "ana: Reverting the driver upgrade now.", body: *call, replies: ["ana: Reverting the driver upgrade now."], settled: "@ana picked 2"}
+- {name: "ana: I reverted the driver upgrade, closing.", body: *call, replies: ["ana: I reverted the driver upgrade, closing."], settled: "@ana picked 2"}
+- {name: "ana: OK, quarantining it.", body: *call, replies: ["ana: OK, quarantining it."], settled: "@ana picked 1"}
+- {name: "ana: We discussed this in the sync and the conse", body: *call, replies: ["ana: We discussed this in the sync and the consensus was option 2."], settled: "@ana picked 2"}
+- {name: "ana: The team agreed: option 2.", body: *call, replies: ["ana: The team agreed: option 2."], settled: "@ana picked 2"}
+- {name: "ana: Discussed offline. We're going to revert th", body: *call, replies: ["ana: Discussed offline. We're going to revert the driver upgrade."], settled: "@ana picked 2"}
+- {name: "ana: @agent please implement option 2", body: *call, replies: ["ana: @agent please implement option 2"], settled: "@ana picked 2"}
+- {name: "ana: @agent implement the second option and add", body: *call, replies: ["ana: @agent implement the second option and add a test"], settled: "@ana picked 2"}
+- {name: "ana: @agent go with 2", body: *call, replies: ["ana: @agent go with 2"], settled: "@ana picked 2"}
+- {name: "ana: /decide 2", body: *call, replies: ["ana: /decide 2"], settled: "@ana picked 2"}
+- {name: "ana: /approve option 2", body: *call, replies: ["ana: /approve option 2"], settled: "@ana picked 2"}
+- {name: "ana: Approved option 2.", body: *call, replies: ["ana: Approved option 2."], settled: "@ana picked 2"}
+- {name: "ana: Option 2 👍", body: *call, replies: ["ana: Option 2 👍"], settled: "@ana picked 2"}
+- {name: "ana: 👍 option 2, thanks", body: *call, replies: ["ana: 👍 option 2, thanks"], settled: "@ana picked 2"}
+- {name: "ana: Go for it with option 2.", body: *call, replies: ["ana: Go for it with option 2."], settled: "@ana picked 2"}
+- {name: "ana: 2 is what we want.", body: *call, replies: ["ana: 2 is what we want."], settled: "@ana picked 2"}
+- {name: "ana: Option 2 is the right one. Option 1 would h", body: *call, replies: ["ana: Option 2 is the right one. Option 1 would hide the bug."], settled: "@ana picked 2"}
+- {name: "ana: Not 1. Do 2.", body: *call, replies: ["ana: Not 1. Do 2."], settled: "@ana picked 2"}
+- {name: "ana: Option 2, not 1.", body: *call, replies: ["ana: Option 2, not 1."], settled: "@ana picked 2"}
+- {name: "ana: I'm fine with option 2, go ahead.", body: *call, replies: ["ana: I'm fine with option 2, go ahead."], settled: "@ana picked 2"}
+- {name: "ana: Happy with 2. Ship it.", body: *call, replies: ["ana: Happy with 2. Ship it."], settled: "@ana picked 2"}
+- {name: "ana: Let's go with your second suggestion.", body: *call, replies: ["ana: Let's go with your second suggestion."], settled: "@ana answered"}
+- {name: "ana: Let's go the revert route.", body: *call, replies: ["ana: Let's go the revert route."], settled: "@ana picked 2"}
+- {name: "ana: Going with (2) as it would be the least wor", body: *call, replies: ["ana: Going with (2) as it would be the least work."], settled: "@ana picked 2"}
+- {name: "ana: Going with option 2, and if it fails we can", body: *call, replies: ["ana: Going with option 2, and if it fails we can try 3."], settled: "@ana picked 2"}
+- {name: "ana: We'll take 2; it won't need a release.", body: *call, replies: ["ana: We'll take 2; it won't need a release."], settled: "@ana picked 2"}
+- {name: "ana: Decision → option 2", body: *call, replies: ["ana: Decision → option 2"], settled: "@ana picked 2"}
+- {name: "ana: **Decision** Option 2", body: *call, replies: ["ana: **Decision** Option 2"], settled: "@ana picked 2"}
+- {name: "ana: Verdict: 2", body: *call, replies: ["ana: Verdict: 2"], settled: "@ana picked 2"}
+- {name: "ana: Final call: revert the driver upgrade.", body: *call, replies: ["ana: Final call: revert the driver upgrade."], settled: "@ana picked 2"}
+- {name: "ana: My decision: 2", body: *call, replies: ["ana: My decision: 2"], settled: "@ana picked 2"}
+- {name: "ana: Answer: option 2", body: *call, replies: ["ana: Answer: option 2"], settled: "@ana picked 2"}
+- {name: "ana: Resolved via option 2.", body: *call, replies: ["ana: Resolved via option 2."], settled: "@ana picked 2"}
+- {name: "ana: This was fixed with option 2.", body: *call, replies: ["ana: This was fixed with option 2."], settled: "@ana picked 2"}
+- {name: "ana: Let's do both 1 and 2.", body: *call, replies: ["ana: Let's do both 1 and 2."], settled: "@ana picked 1"}
+- {name: "ana: 1 and 2 please.", body: *call, replies: ["ana: 1 and 2 please."], settled: "@ana picked 1"}
+- {name: "ana: 1 + 3.", body: *call, replies: ["ana: 1 + 3."], settled: "@ana picked 1"}
+- {name: "ana: Thanks for laying these out! Option 2 seems", body: *call, replies: ["ana: Thanks for laying these out! Option 2 seems like the right trade-off, so let's do it."], settled: "@ana picked 2"}
+- {name: "ana: Option 2 is good. Assigning to @bo.", body: *call, replies: ["ana: Option 2 is good. Assigning to @bo."], settled: "@ana picked 2"}
+- {name: "ana: I'll go ahead and revert the driver upgrade", body: *call, replies: ["ana: I'll go ahead and revert the driver upgrade."], settled: "@ana picked 2"}
+- {name: "ana: Yeah, do the second.", body: *call, replies: ["ana: Yeah, do the second."], settled: "@ana picked 2"}
+- {name: "ana: Sounds good, let's start with 1 and see how", body: *call, replies: ["ana: Sounds good, let's start with 1 and see how it goes."], settled: "@ana picked 1"}
+- {name: "ana: Proceed with #2.", body: *call, replies: ["ana: Proceed with #2."], settled: "@ana picked 2"}
+- {name: "ana: Moving ahead with option 2.", body: *call, replies: ["ana: Moving ahead with option 2."], settled: "@ana picked 2"}
+- {name: "ana: We are adopting option 2.", body: *call, replies: ["ana: We are adopting option 2."], settled: "@ana picked 2"}
+- {name: "ana: Let's move forward on option 2.", body: *call, replies: ["ana: Let's move forward on option 2."], settled: "@ana picked 2"}
+- {name: "ana: Confirmed, option 2.", body: *call, replies: ["ana: Confirmed, option 2."], settled: "@ana picked 2"}
+- {name: "ana: Go 2", body: *call, replies: ["ana: Go 2"], settled: "@ana picked 2"}
+- {name: "ana: Option 2 selected.", body: *call, replies: ["ana: Option 2 selected."], settled: "@ana picked 2"}
+- {name: "ana: I lean towards 2.", body: *call, replies: ["ana: I lean towards 2."], options: &all ["Quarantine the upload test", "Revert the driver upgrade", "Raise the timeout to five minutes"]}
+- {name: "ana: I'd probably go with 2, but I want to hear", body: *call, replies: ["ana: I'd probably go with 2, but I want to hear from @bo."], options: *all}
+- {name: "ana: Option 2 looks good on paper, but who owns", body: *call, replies: ["ana: Option 2 looks good on paper, but who owns the driver?"], options: *all}
+- {name: "ana: Option 2 is fine in theory. It needs a rele", body: *call, replies: ["ana: Option 2 is fine in theory. It needs a release though. Not decided yet."], options: *all}
+- {name: "ana: My vote is 2.", body: *call, replies: ["ana: My vote is 2."], options: *all}
+- {name: "ana: What about option 2?", body: *call, replies: ["ana: What about option 2?"], options: *all}
+- {name: "ana: Trying option 2 on a branch to see if it he", body: *call, replies: ["ana: Trying option 2 on a branch to see if it helps."], options: *all}
+- {name: "ana: I'll try option 2 locally and report back.", body: *call, replies: ["ana: I'll try option 2 locally and report back."], options: *all}
+- {name: "ana: I'll draft option 2 so we can compare.", body: *call, replies: ["ana: I'll draft option 2 so we can compare."], options: *all}
+- {name: "ana: I'll write up option 2 in more detail.", body: *call, replies: ["ana: I'll write up option 2 in more detail."], options: *all}
+- {name: "ana: Let's not do 2.", body: *call, replies: ["ana: Let's not do 2."], options: *all}
+- {name: "ana: Let's wait for @bo before going with 2.", body: *call, replies: ["ana: Let's wait for @bo before going with 2."], options: *all}
+- {name: "ana: Going with 2 means losing the TLS fix.", body: *call, replies: ["ana: Going with 2 means losing the TLS fix."], options: *all}
+- {name: "ana: The other repo went with option 2.", body: *call, replies: ["ana: The other repo went with option 2."], options: *all}
+- {name: "ana: Proposal: go with option 2. Objections?", body: *call, replies: ["ana: Proposal: go with option 2. Objections?"], options: *all}
+- {name: "ana: Proposed decision: option 2.", body: *call, replies: ["ana: Proposed decision: option 2."], options: *all}
+- {name: "ana: Draft decision (not final): We go with opti", body: *call, replies: ["ana: Draft decision (not final):\n\nWe go with option 2."], options: *all}
+- {name: "ana: Here is what the text could look like if ap", body: *call, replies: ["ana: Here is what the text could look like if approved:\n\nWe chose option 2 because it is safe."], options: *all}
+- {name: "ana: Option 2 is out.", body: *call, replies: ["ana: Option 2 is out."], options: *all}
+- {name: "ana: Option 3 didn't work.", body: *call, replies: ["ana: Option 3 didn't work."], options: *all}
+- {name: "ana: I tried option 3 and it still fails.", body: *call, replies: ["ana: I tried option 3 and it still fails."], options: *all}
+- {name: "ana: Let's discuss 1 and 2 on Monday.", body: *call, replies: ["ana: Let's discuss 1 and 2 on Monday."], options: *all}
+- {name: "ana: 2 failures today.", body: *call, replies: ["ana: 2 failures today."], options: *all}
+- {name: "ana: Please don't pick 2 yet.", body: *call, replies: ["ana: Please don't pick 2 yet."], options: *all}
+- {name: "ana: I'll take a look at option 2.", body: *call, replies: ["ana: I'll take a look at option 2."], options: *all}
+- {name: "ana: Let me check whether 2 is possible.", body: *call, replies: ["ana: Let me check whether 2 is possible."], options: *all}
+- {name: "ana: Please add numbers for option 2.", body: *call, replies: ["ana: Please add numbers for option 2."], options: *all}
+- {name: "ana: Please explain option 2.", body: *call, replies: ["ana: Please explain option 2."], options: *all}
+- {name: "ana: Let's decide on Monday between 1 and 2.", body: *call, replies: ["ana: Let's decide on Monday between 1 and 2."], options: *all}
+- {name: "ana: Bump. Still failing.", body: *call, replies: ["ana: Bump. Still failing."], options: *all}
+- {name: "ana: Option 1 is quick. Option 2 is correct. Opt", body: *call, replies: ["ana: Option 1 is quick. Option 2 is correct. Option 3 is cheap."], options: *all}
+- {name: "ana: I did 3 runs and all passed.", body: *call, replies: ["ana: I did 3 runs and all passed."], options: *all}
+- {name: "ana: Decision pending: option 2 is the favourite", body: *call, replies: ["ana: Decision pending: option 2 is the favourite."], options: *all}
+- {name: "ana: Working on a prototype of option 2.", body: *call, replies: ["ana: Working on a prototype of option 2."], options: *all}
+- {name: "ana: Option 2 sounds good to me, but it's @bo's", body: *call, replies: ["ana: Option 2 sounds good to me, but it's @bo's call."], options: *all}
+- {name: "ana: Option 2 sounds good. What do others think?", body: *call, replies: ["ana: Option 2 sounds good. What do others think?"], options: *all}
+- {name: "ana: Go ahead and get prices for option 2.", body: *call, replies: ["ana: Go ahead and get prices for option 2."], options: *all}
+- {name: "agent[bot]: Decision: option 2.", body: *call, replies: ["agent[bot]: Decision: option 2."], settled: "@agent[bot] recorded that 2 was chosen"}
+- {name: "agent[bot]: ✅ Option 2 selected by @ana. Startin", body: *call, replies: ["agent[bot]: ✅ Option 2 selected by @ana. Starting work."], settled: "@agent[bot] recorded that 2 was chosen"}
+- {name: "agent[bot]: @ana chose **2**. Removing the label", body: *call, replies: ["agent[bot]: @ana chose **2**. Removing the label."], settled: "@agent[bot] recorded that 2 was chosen"}
+- {name: "agent[bot]: Proceeding with option 2 as approved", body: *call, replies: ["agent[bot]: Proceeding with option 2 as approved by @ana."], settled: "@agent[bot] recorded that 2 was chosen"}
+- {name: "agent[bot]: Got it, going with option 2 as you a", body: *call, replies: ["agent[bot]: Got it, going with option 2 as you asked."], settled: "@agent[bot] recorded that 2 was chosen"}
+- {name: "agent[bot]: Implemented option 2 as directed.", body: *call, replies: ["agent[bot]: Implemented option 2 as directed."], settled: "@agent[bot] recorded that 2 was chosen"}
+- {name: "agent[bot]: **Status:** resolved **Selected opti", body: *call, replies: ["agent[bot]: **Status:** resolved\n**Selected option:** 2"], settled: "@agent[bot] recorded that 2 was chosen"}
+- {name: "agent[bot]: The owner has gone with option 2.", body: *call, replies: ["agent[bot]: The owner has gone with option 2."], settled: "@agent[bot] recorded that 2 was chosen"}
+- {name: "agent[bot]: Triage: the maintainer's answer was", body: *call, replies: ["agent[bot]: Triage: the maintainer's answer was option 2; relabelled as ready."], settled: "@agent[bot] recorded that 2 was chosen"}
+- {name: "agent[bot]: Recorded: Option 2 (revert).", body: *call, replies: ["agent[bot]: Recorded: Option 2 (revert)."], settled: "@agent[bot] recorded that 2 was chosen"}
+- {name: "agent[bot]: This was settled in favour of option", body: *call, replies: ["agent[bot]: This was settled in favour of option 2."], settled: "@agent[bot] recorded that 2 was chosen"}
+- {name: "agent[bot]: ## Resolution Option 2 was implement", body: *call, replies: ["agent[bot]: ## Resolution\n\nOption 2 was implemented and merged."], settled: "@agent[bot] recorded that 2 was chosen"}
+- {name: "agent[bot]: Vote closed. Option 2 won with 4 vot", body: *call, replies: ["agent[bot]: Vote closed. Option 2 won with 4 votes."], settled: "@agent[bot] recorded that 2 was chosen"}
+- {name: "agent[bot]: Decision applied: 2.", body: *call, replies: ["agent[bot]: Decision applied: 2."], settled: "@agent[bot] recorded that 2 was chosen"}
+- {name: "agent[bot]: I recommend option 2.", body: *call, replies: ["agent[bot]: I recommend option 2."], options: *all}
+- {name: "agent[bot]: Drafted a patch for option 2; awaiti", body: *call, replies: ["agent[bot]: Drafted a patch for option 2; awaiting approval."], options: *all}
+- {name: "agent[bot]: No option has been chosen.", body: *call, replies: ["agent[bot]: No option has been chosen."], options: *all}
+- {name: "agent[bot]: Once option 2 is approved I will sta", body: *call, replies: ["agent[bot]: Once option 2 is approved I will start."], options: *all}
+- {name: "agent[bot]: Suggested decision: option 2", body: *call, replies: ["agent[bot]: Suggested decision: option 2"], options: *all}
+- {name: "agent[bot]: If option 2 is selected, the lockfil", body: *call, replies: ["agent[bot]: If option 2 is selected, the lockfile changes."], options: *all}
+- {name: "agent[bot]: Option 2 can be selected by replying", body: *call, replies: ["agent[bot]: Option 2 can be selected by replying 2."], options: *all}
+- {name: "agent[bot]: ## Plan (assuming option 2) 1. Rever", body: *call, replies: ["agent[bot]: ## Plan (assuming option 2)\n\n1. Revert the commit\n2. Update the lockfile\n3. Run the tests"], options: *all}
+- {name: "ana: Option 2 is good. Option 1 is good too. Go", body: *call, replies: ["ana: Option 2 is good. Option 1 is good too. Go ahead and measure both."], options: *all}
+- {name: "ana: I like option 2. I'll open a PR once @bo ag", body: *call, replies: ["ana: I like option 2. I'll open a PR once @bo agrees."], options: *all}
+- {name: "ana: I like option 2, but don't go ahead yet.", body: *call, replies: ["ana: I like option 2, but don't go ahead yet."], options: *all}
+- {name: "ana: Option 2 looks best. Should I go ahead?", body: *call, replies: ["ana: Option 2 looks best. Should I go ahead?"], options: *all}
+- {name: "ana: I prefer 2. Do it only if the vendor confir", body: *call, replies: ["ana: I prefer 2. Do it only if the vendor confirms."], options: *all}
+- {name: "ana: Reverting the driver upgrade would lose the", body: *call, replies: ["ana: Reverting the driver upgrade would lose the TLS fix."], options: *all}
+- {name: "ana: I reverted the driver upgrade locally and i", body: *call, replies: ["ana: I reverted the driver upgrade locally and it still fails."], options: *all}
+- {name: "ana: I reverted the driver upgrade locally. On i", body: *call, replies: ["ana: I reverted the driver upgrade locally. On it."], options: *all}
+- {name: "ana: Driver upgrade?", body: *call, replies: ["ana: Driver upgrade?"], options: *all}
+- {name: "ana: Timeout.", body: *call, replies: ["ana: Timeout."], options: *all}
+- {name: "ana: Upload test failed again.", body: *call, replies: ["ana: Upload test failed again."], options: *all}
+- {name: "ana: > Revert the driver upgrade This one is ris", body: *call, replies: ["ana: > Revert the driver upgrade\n\nThis one is risky."], options: *all}
+- {name: "ana: > Revert the driver upgrade This one would", body: *call, replies: ["ana: > Revert the driver upgrade\n\nThis one would take a week."], options: *all}
+- {name: "ana: > Revert the driver upgrade Who can do that", body: *call, replies: ["ana: > Revert the driver upgrade\n\nWho can do that?"], options: *all}
+- {name: "ana: Option 2 for now is blocked by the freeze.", body: *call, replies: ["ana: Option 2 for now is blocked by the freeze."], options: *all}
+- {name: "ana: 1 and 2 are both fine.", body: *call, replies: ["ana: 1 and 2 are both fine."], options: *all}
+- {name: "ana: 2 makes the build slower.", body: *call, replies: ["ana: 2 makes the build slower."], options: *all}
+- {name: "ana: Let's retry the job first.", body: *call, replies: ["ana: Let's retry the job first."], options: *all}
+- {name: "ana: Let's test it.", body: *call, replies: ["ana: Let's test it."], options: *all}
+- {name: "ana: Raise it at the next meeting.", body: *call, replies: ["ana: Raise it at the next meeting."], options: *all}
+- {name: "ana: Let's raise it with the platform team.", body: *call, replies: ["ana: Let's raise it with the platform team."], options: *all}
+- {name: "ana: I'll raise it tomorrow.", body: *call, replies: ["ana: I'll raise it tomorrow."], options: *all}
+- {name: "ana: Option 2 is the best on cost. I'll open a P", body: *call, replies: ["ana: Option 2 is the best on cost. I'll open a PR with measurements."], options: *all}
+- {name: "ana: The consensus is not clear; option 2 has a", body: *call, replies: ["ana: The consensus is not clear; option 2 has a few fans."], options: *all}
+- {name: "ana: Agreed that this is annoying. Will do some", body: *call, replies: ["ana: Agreed that this is annoying. Will do some digging."], options: *all}
+- {name: "ana: Verdict: 2 of the runs were flaky.", body: *call, replies: ["ana: Verdict: 2 of the runs were flaky."], options: *all}
+- {name: "ana: Option 2 is a good point. Closing the dupli", body: *call, replies: ["ana: Option 2 is a good point. Closing the duplicate."], options: *all}
+- {name: "agent[bot]: Verdict: flake. Option 2 remains the", body: *call, replies: ["agent[bot]: Verdict: flake. Option 2 remains the recommendation."], options: *all}
+- {name: "agent[bot]: Verdict: option 2 looks safest.", body: *call, replies: ["agent[bot]: Verdict: option 2 looks safest."], options: *all}
+- {name: "agent[bot]: Recorded: 2 failures.", body: *call, replies: ["agent[bot]: Recorded: 2 failures."], options: *all}
+- {name: "agent[bot]: My answer is option 2, but a maintai", body: *call, replies: ["agent[bot]: My answer is option 2, but a maintainer decides."], options: *all}
+- {name: "agent[bot]: The best answer is option 2.", body: *call, replies: ["agent[bot]: The best answer is option 2."], options: *all}
