@@ -10,6 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/gh-oncall/gh-oncall/cache/internal/github"
 	"github.com/gh-oncall/gh-oncall/cache/internal/store"
 	"github.com/gh-oncall/gh-oncall/triage"
 )
@@ -57,6 +58,9 @@ func (c *Cache) source(repo Repo, stored store.Repo) triage.Source {
 	state := stored.State
 	source := triage.Source{
 		Repo: stored.Repo, Viewer: stored.Viewer, Rerun: stored.Rerun, Synced: state.Synced, Gaps: state.Gaps, Runs: state.Runs, Issues: state.Issues,
+	}
+	if slices.ContainsFunc(state.Gaps, func(gap triage.Gap) bool { return gap.Kind == string(github.Login) }) {
+		source.Rerun = triage.RerunUnknown // it was learnt of a login that no longer works
 	}
 	if state.Syncing && !c.someoneSyncs() {
 		source.Gaps = append(source.Gaps, triage.Gap{Kind: "interrupted", Detail: "the last sync was interrupted: sync again"})

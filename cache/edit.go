@@ -128,19 +128,19 @@ func (k *courier) leaveUnclear(ctx context.Context, i int, why string) error {
 
 func (k *courier) request(ctx context.Context, step triage.Step) (func(context.Context) error, error) {
 	a, api := k.action, k.api
-	var body string
+	var exact github.Exact
 	var err error
-	if step.Kind == triage.StepBody {
-		body, err = api.ExactBody(ctx, a.Issue)
+	if step.Kind == triage.StepBody || step.Kind == triage.StepRemoveLabel {
+		exact, err = api.ExactIssue(ctx, a.Issue)
 	}
 	return func(ctx context.Context) error {
 		switch step.Kind {
 		case triage.StepBody:
-			return api.SetBody(ctx, a.Issue, a.IssueBody(body))
+			return api.SetBody(ctx, a.Issue, a.IssueBody(exact.Body))
 		case triage.StepAddLabel:
 			return api.AddLabel(ctx, a.Issue, step.Label)
 		case triage.StepRemoveLabel:
-			return api.RemoveLabel(ctx, a.Issue, step.Label)
+			return api.RemoveLabel(ctx, a.Issue, exact.Label(step.Label))
 		case triage.StepComment:
 			return api.Comment(ctx, a.Issue, a.CommentBody())
 		case triage.StepReopen:

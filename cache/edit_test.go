@@ -196,3 +196,13 @@ func TestAStoppedDecisionIsNotFinishedByAnotherProcess(t *testing.T) {
 	same(t, "adopted", len(adopted), 0)
 	same(t, "writes", r.writeMethods(), []string{"PATCH"})
 }
+
+func TestALabelIsRemovedByItsExactName(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	issue := r.hub.AddIssue(sim.Issue{Title: "Help", Labels: []string{"needs-human", "good  first\u202e/issue"}})
+	r.synced()
+	row := r.issueRow(issue)
+	same(t, "result", results(r.act(r.look().PlanLabels(row, nil, row.Issue.Labels[1:]))), []string{"sent"})
+	same(t, "labels", r.hub.Issue(issue).Labels, []string{"needs-human"})
+}

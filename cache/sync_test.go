@@ -167,6 +167,7 @@ func TestSyncSaysWhatStoppedItAndKeepsTheCache(t *testing.T) {
 		}
 		source := r.another(nil).look().Sources[0]
 		same(t, "gaps", gapKinds(source), []string{string(kind)})
+		same(t, "can re-run", source.Rerun == triage.CanRerun, kind != github.Login)
 		same(t, "time of the last sync", source.Synced, before)
 		same(t, "occurrences", r.clusterOf(run).Count, 1)
 		heal()

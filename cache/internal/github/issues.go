@@ -71,18 +71,30 @@ func (c *Client) Issue(ctx context.Context, number int) (Listed, error) {
 	return p.Value.listed(), err
 }
 
-// ExactBody reads an issue's body uncleaned, only to write it back. It is never stored.
-func (c *Client) ExactBody(ctx context.Context, number int) (string, error) {
-	p, _, err := fetch[exactReply](ctx, c, c.url("/issues/%d", number), "")
-	return p.Value.Body, err
-}
-
-type exactReply struct {
+// Exact is an issue's text uncleaned, only to be sent back. It is never stored or shown.
+type Exact struct {
 	Number int
 	Body   string
+	Labels []struct{ Name string }
 }
 
-func (r *exactReply) whole() bool { return r.Number != 0 }
+func (e *Exact) whole() bool { return e.Number != 0 }
+
+// Label returns GitHub's own spelling of a label whose name was cleaned.
+func (e *Exact) Label(cleaned string) string {
+	for _, label := range e.Labels {
+		if strings.EqualFold(triage.CleanLine(label.Name), cleaned) {
+			return label.Name
+		}
+	}
+	return cleaned
+}
+
+// ExactIssue reads an issue afresh, uncleaned.
+func (c *Client) ExactIssue(ctx context.Context, number int) (Exact, error) {
+	p, _, err := fetch[Exact](ctx, c, c.url("/issues/%d", number), "")
+	return p.Value, err
+}
 
 // Comments lists an issue's comments, oldest first.
 func (c *Client) Comments(ctx context.Context, number int) ([]triage.Post, error) {
