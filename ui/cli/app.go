@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -71,6 +72,7 @@ func (a *app) openWith(ctx context.Context, settings *config, repos []cache.Repo
 	if err != nil {
 		return nil, err
 	}
+	saveMemory()
 	a.several = len(repos) > 1
 	a.cache, err = cache.Open(ctx, cache.Options{
 		Path: path, Repos: repos, Rules: settings.rules, LogLimit: int64(settings.logCacheMB) << 20,
@@ -80,6 +82,13 @@ func (a *app) openWith(ctx context.Context, settings *config, repos []cache.Repo
 		a.warn("the cache was damaged, and is set aside as %s; a new one holds what could be read of your journal", a.cache.SetAside())
 	}
 	return a.cache, err
+}
+
+// saveMemory trades a little time for a smaller heap, which a large analysis or SARIF file would otherwise double.
+func saveMemory() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
 }
 
 // openOne opens the cache for a command that takes one repository, and returns its name.

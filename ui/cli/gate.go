@@ -43,6 +43,7 @@ func (d *document) gate(ctx context.Context, args []string, casesPath string, re
 	if err != nil {
 		return err
 	}
+	saveMemory()
 	inputs := gateInputs{app: d.app}
 	for _, arg := range args {
 		if err := cmp.Or(ctx.Err(), inputs.add(ctx, arg)); err != nil {

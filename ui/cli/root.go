@@ -35,9 +35,6 @@ var (
 // standard streams, and returns the exit code.
 func Main(ctx context.Context, args []string) int {
 	noquery.Restore()
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50) // a dashboard stays open all day, and a large analysis would double its heap
-	}
 	a := &app{term: term.FromEnv(), in: os.Stdin, out: os.Stdout, err: os.Stderr}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...))

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/gh-oncall/gh-oncall/triage"
@@ -112,10 +113,26 @@ func (s *Store) runs(ctx context.Context, diagnoses bool, where string, args ...
 		func() {
 			if i, ok := withJobs[run]; ok {
 				share(words, &job.Name, &job.Conclusion, &job.Step)
+				shareDiagnosis(words, job.Diagnosis)
 				runs[i].Jobs = append(runs[i].Jobs, job)
 			}
 		})
 	return runs, err
+}
+
+func shareDiagnosis(words map[string]string, d *triage.Diagnosis) {
+	if d == nil {
+		return
+	}
+	share(words, &d.Method)
+	d.Lines = slices.Clone(d.Lines) // without the room that decoding left
+	for i := range d.Lines {
+		share(words, &d.Lines[i].Text)
+	}
+	for i := range d.Causes {
+		cause := &d.Causes[i]
+		share(words, &cause.Fingerprint, &cause.Headline, &cause.Test, &cause.Suite, &cause.Rule)
+	}
 }
 
 func share(words map[string]string, texts ...*string) {
