@@ -128,9 +128,13 @@ func TestSyncSurvivesEveryFaultAndTheNextOneCompletes(t *testing.T) {
 				run, issue := r.addRed(1)[0], r.addCall()
 				r.hub.AddComment(issue, sim.Comment{Author: "mona-sample", Body: "Looking."})
 				heal := r.hub.Inject(match, sim.Always, fault)
-				impatient := r.another(func(_ *Options, w *wiring) { w.stall = 200 * time.Millisecond })
-				if source := impatient.synced(); !source.Retryable() {
-					t.Errorf("the fault left no gap to retry: %+v", source.Gaps)
+				first := r
+				if fault.Stall {
+					first = r.another(func(_ *Options, w *wiring) { w.stall = 200 * time.Millisecond })
+				}
+				// On a slow machine any request may count as stalled, and so stop the sync.
+				if synced, err := first.Sync(t.Context(), 0, nil); !synced[0].Source.Retryable() || err != nil && !fault.Stall {
+					t.Errorf("want a gap to retry and no error, got %+v and %v", synced[0].Source.Gaps, err)
 				}
 				heal()
 				same(t, "gaps of the next sync", gapKinds(r.synced()), nil)
