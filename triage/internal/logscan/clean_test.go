@@ -128,6 +128,7 @@ func FuzzScan(f *testing.F) {
 	}
 	f.Add("a\tb\t" + stamp + job("\x1b[1merror: "+token+"\r"))
 	f.Add("err" + token)
+	f.Add("[m" + token + "\n##[error]P")
 	f.Fuzz(checkPromises)
 }
 

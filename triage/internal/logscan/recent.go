@@ -20,8 +20,9 @@ func (r *recent) since(number int) []line {
 	for i := max(0, r.count-tailLines); i < r.count; i++ {
 		if kept := r.ring[i%tailLines]; kept.Number > number {
 			l := judge.classify(kept.Number, kept.Text)
-			judge.redact(&l)
-			lines = append(lines, l)
+			if judge.redact(&l); l.role != blank { // the mark of a secret can read as a mere prefix
+				lines = append(lines, l)
+			}
 		}
 	}
 	return lines

@@ -42,7 +42,7 @@ func isMarkup(text string, i int) bool {
 	case '*':
 		return before != ' ' || after != ' '
 	case '~':
-		return before == '~' || after == '~'
+		return strings.Contains(text[:i], "~") || strings.Contains(text[i+1:], "~") // any two strike text out
 	case '_':
 		return !isAlnum(before) || !isAlnum(after)
 	case '#':

@@ -200,6 +200,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(c.Body, strings.Join(c.Replies, "\n\n"))
 	}
 	f.Add(findingBody, DecisionComment(Decision{Option: "1"}))
+	f.Add("~0~", "")
 	f.Fuzz(checkThread)
 }
 
