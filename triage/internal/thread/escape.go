@@ -50,7 +50,7 @@ func isMarkup(text string, i int) bool {
 	case '>':
 		return i == 0
 	case '-', '+', '=':
-		return i == 0 && (after == ' ' || strings.Trim(text, "-= ") == "")
+		return i == 0 && (after == ' ' || strings.Trim(text, "-+= ") == "")
 	case '.', ')':
 		return i < 10 && (after == ' ' || after == 0) && isNumber(text[:i])
 	}

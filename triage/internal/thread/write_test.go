@@ -114,3 +114,14 @@ func TestClusterMarker(t *testing.T) {
 	equal(t, "kinds", []Kind{ours.Kind, forged.Kind, Recognize("", body, nil)}, []Kind{Filed, Other, Filed})
 	equal(t, "marks", []*ClusterMark{ours.Mark, forged.Mark}, []*ClusterMark{&mark, nil})
 }
+
+func TestEveryShortRunOfMarksStaysText(t *testing.T) {
+	const marks = "-+=*_~#>`\\[]()<&:.1a "
+	for _, a := range marks {
+		for _, b := range marks {
+			for _, c := range marks {
+				checkInert(t, string([]rune{a, b, c}))
+			}
+		}
+	}
+}
